@@ -8,6 +8,9 @@ use outplay_core::impartial::{EachHeap, Impartial, widen, wording};
 use outplay_core::{Catalog, QueryContext, Verb, run};
 use outplay_engines::search::{Flow, GrundySearch, Moves};
 use outplay_engines::take_break::Rule;
+use proptest::strategy::Strategy;
+use proptest::test_runner::{Config, TestRng, TestRunner};
+use std::cell::RefCell;
 
 static CATALOG: Catalog = Catalog {
     families: &[
@@ -23,6 +26,19 @@ static CATALOG: Catalog = Catalog {
 /// No flags, and the games of this crate.
 pub fn usual() -> QueryContext {
     QueryContext { catalog: CATALOG, compiles_early: true, ..QueryContext::default() }
+}
+
+/// Tests the same cases in every run, and shrinks one that fails.
+#[track_caller]
+pub fn for_all<S: Strategy>(cases: u64, strategy: S, test: impl FnMut(S::Value)) {
+    let (cases, max_shrink_iters) = (cases as u32, 20_000);
+    let config = Config { cases, max_shrink_iters, failure_persistence: None, ..Config::default() };
+    let (random, test) = (TestRng::deterministic_rng(config.rng_algorithm), RefCell::new(test));
+    let result = TestRunner::new_with_rng(config, random).run(&strategy, |case| {
+        test.borrow_mut()(case);
+        Ok(())
+    });
+    result.unwrap_or_else(|failure| panic!("{failure}"));
 }
 
 /// The answers to a command. `--columns` takes its keys after an `=`.

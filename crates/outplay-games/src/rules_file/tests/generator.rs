@@ -1,9 +1,15 @@
 //! Random rules: some shaped to have structure or just to miss it, and some with any expression.
 
-use fastrand::Rng;
+use proptest::strategy::Strategy;
+use std::ops::Range;
 
+/// After so many, every choice is the simplest.
+const CHOICES: usize = 500;
+
+#[derive(Debug)]
 pub struct Generator {
-    pub random: Rng,
+    /// A smaller byte makes a simpler choice, so rules shrink as their bytes do.
+    choices: Vec<u8>,
     pub ints: Vec<String>,
     pub lists: Vec<String>,
     names: usize,
@@ -16,16 +22,33 @@ pub struct Drawn {
 }
 
 impl Generator {
+    fn of(choices: Vec<u8>) -> Self {
+        Self { choices, ints: Vec::new(), lists: Vec::new(), names: 0 }
+    }
+
     pub fn new(seed: u64) -> Self {
-        Self { random: Rng::with_seed(seed), ints: Vec::new(), lists: Vec::new(), names: 0 }
+        let mut random = fastrand::Rng::with_seed(seed);
+        Self::of(Vec::from_iter((0..CHOICES).map(|_| random.u8(..))))
+    }
+
+    pub fn any() -> impl Strategy<Value = Self> {
+        proptest::collection::vec(0..=u8::MAX, CHOICES).prop_map(Self::of)
+    }
+
+    fn number(&mut self, range: Range<usize>) -> usize {
+        range.start + usize::from(self.choices.pop().unwrap_or(0)) * range.len() / 256
+    }
+
+    fn one_of(&mut self, names: Vec<String>) -> Option<String> {
+        names.get(self.number(0..names.len())).cloned()
     }
 
     pub fn pick(&mut self, choices: &[&str]) -> String {
-        choices[self.random.usize(..choices.len())].into()
+        choices[self.number(0..choices.len())].into()
     }
 
-    fn chance(&mut self, one_in: u32) -> bool {
-        self.random.u32(..one_in) == 0
+    pub fn chance(&mut self, one_in: usize) -> bool {
+        self.number(0..one_in) == 0
     }
 
     /// One of the templates, with `I`, `B`, `L` filled by expressions and `K` by a small number.
@@ -38,7 +61,7 @@ impl Generator {
             'I' => self.int(depth),
             'B' => self.truth(depth),
             'L' => self.list(depth),
-            'K' => self.random.u32(1..5).to_string(),
+            'K' => self.number(1..5).to_string(),
             'V' => name.clone(),
             '{' => {
                 self.ints.push(name.clone());
@@ -52,7 +75,7 @@ impl Generator {
 
     pub fn int(&mut self, depth: u32) -> String {
         if depth == 0 || self.chance(5) {
-            return match self.random.u32(..40) {
+            return match self.number(0..40) {
                 0 => self.pick(&[
                     "9223372036854775807",
                     "(-9223372036854775807 - 1)",
@@ -60,8 +83,8 @@ impl Generator {
                     "64",
                     "3037000500",
                 ]),
-                1..16 => format!("({})", self.random.i32(-3..7)),
-                _ => self.random.choice(&self.ints).cloned().unwrap_or("2".into()),
+                1..16 => format!("({})", self.number(0..10) as i32 - 3),
+                _ => self.one_of(self.ints.clone()).unwrap_or("2".into()),
             };
         }
         let templates = [
@@ -132,7 +155,7 @@ impl Generator {
 
     fn list(&mut self, depth: u32) -> String {
         if !self.lists.is_empty() && self.chance(3) {
-            return self.random.choice(&self.lists).unwrap().clone();
+            return self.one_of(self.lists.clone()).unwrap();
         }
         let simple = ["[]", "[I]", "[I, I, I]", "[K, K]", "(0..I % 5)", "(I % 4..K)", "(1..K)"];
         let nested = [
@@ -165,7 +188,7 @@ impl Generator {
 
     fn subtracting(&mut self) -> String {
         let names = self.ints.clone();
-        let leader = self.random.usize(..names.len());
+        let leader = self.number(0..names.len());
         let is_ray = !self.chance(3);
         let entries = Vec::from_iter(names.iter().enumerate().map(|(place, name)| {
             let amount = match (is_ray, place == leader) {
@@ -222,7 +245,7 @@ impl Generator {
             "(a) + (x - T - a) for a in 1..x / 3",
             "sum((x / k) for i in 1..k) for k in 2..3 if x > 0",
         ];
-        let taken = self.random.u32(1..4).to_string();
+        let taken = self.number(1..4).to_string();
         self.fill(&rules, 0).replace('T', &taken)
     }
 
@@ -259,7 +282,7 @@ impl Generator {
         let count = match &*style {
             "break" | "list" => 1,
             "word" => 0,
-            _ => self.random.usize(1..=3),
+            _ => self.number(1..4),
         };
         self.ints = ["x", "y", "z"][..count].iter().map(|&name| name.into()).collect();
         self.lists = Vec::from_iter(["list", "word"].contains(&&*style).then(|| "w".into()));
@@ -291,7 +314,7 @@ impl Generator {
             _ => String::new(),
         };
         text += &format!("\n{}", self.fill(&[&ending], 2));
-        for _ in 0..self.random.u32(1..=3) {
+        for _ in 0..self.number(1..4) {
             let rule = match &*style {
                 "subtract" => self.subtracting(),
                 "break" => self.breaking(),
@@ -314,11 +337,10 @@ impl Generator {
             _ => 5,
         };
         let tops =
-            Vec::from_iter((0..count + self.lists.len()).map(|_| self.random.u32(most / 2..=most)));
-        let ranges =
-            Vec::from_iter(tops.iter().map(|top| format!("{}..{top}", self.random.u32(..2))))
-                .join(",");
-        let position = Vec::from_iter(tops.iter().map(u32::to_string)).join(",");
+            Vec::from_iter((0..count + self.lists.len()).map(|_| self.number(most / 2..most + 1)));
+        let ranges = Vec::from_iter(tops.iter().map(|top| format!("{}..{top}", self.number(0..2))))
+            .join(",");
+        let position = Vec::from_iter(tops.iter().map(usize::to_string)).join(",");
         Drawn { text, ranges, position: if style == "word" { "cab".into() } else { position } }
     }
 }

@@ -5,6 +5,7 @@ mod cells;
 mod generator;
 mod tables;
 
+use crate::tests::for_all;
 use generator::{Drawn, Generator};
 use outplay_base::budget::Settings;
 use outplay_base::{Budget, Datum, ErrorKind, Record, Result};
@@ -61,11 +62,10 @@ fn columns(keys: &[&str]) -> QueryContext {
 #[test]
 fn every_kind_of_game_gets_the_answers_of_plain() {
     let mut answered = 0;
-    for seed in seeds(120) {
-        let mut generator = Generator::new(seed);
+    for_all(seeds(120).end, Generator::any(), |mut generator| {
         let Drawn { text, ranges, position } = generator.rules();
         let splits = text.contains(") + (") || text.contains("move sum");
-        let misere = !splits && generator.random.u32(..4) == 0;
+        let misere = !splits && generator.chance(4);
         answered += u64::from(agrees(
             Verb::Table,
             &text,
@@ -86,7 +86,7 @@ fn every_kind_of_game_gets_the_answers_of_plain() {
             &QueryContext { misere, ..columns(&["outcome", "winning_moves"]) },
         );
         agrees(Verb::Solve, &text, &format!("{position} + {position}"), &crate::tests::usual());
-    }
+    });
     assert!(2 * answered > seeds(120).end, "only {answered} games had answers");
 }
 
@@ -135,11 +135,10 @@ fn proved_periods_give_the_values_of_search() {
 #[test]
 fn generated_code_gives_the_values_and_the_faults_of_the_evaluator() {
     let mut faults = 0;
-    for seed in seeds(400) {
-        let mut generator = Generator::new(seed);
+    for_all(seeds(400).end, Generator::any(), |mut generator| {
         (generator.ints, generator.lists) = (vec!["x".into(), "r".into()], vec!["w".into()]);
         // The long loop makes the code hot, so that it is also unrolled.
-        let turns = if seed % 4 == 0 { 150 } else { 2 };
+        let turns = if generator.chance(4) { 150 } else { 2 };
         let sum = Some(format!("nimsum({} xor r for r in 1..{turns})", generator.int(4)));
         let context = QueryContext {
             query: QueryFlags { sum, ..QueryFlags::default() },
@@ -156,6 +155,6 @@ fn generated_code_gives_the_values_and_the_faults_of_the_evaluator() {
         });
         faults += u64::from(matches!(plain, Err((ErrorKind::Input, _))));
         assert_eq!(fast, plain, "{:?}", context.query.sum);
-    }
+    });
     assert!((1..seeds(400).end / 2).contains(&faults), "{faults}");
 }

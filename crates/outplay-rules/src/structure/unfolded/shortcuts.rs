@@ -105,7 +105,7 @@ fn matching(local: usize, source: &Node, test: &Node) -> Option<Node> {
     let is_worth = keys.len() >= MIN_INDEXED && wanted.kind == Type::Int;
     (is_worth && is_light(wanted) && !uses(wanted, local)).then_some(())?;
     let mut pairs = Vec::from_iter(keys.iter().copied().zip(*first..));
-    pairs.sort_unstable();
+    radsort::sort_by_key(&mut pairs, |pair| pair.0);
     let (mut distinct, mut starts) = (Vec::new(), vec![0]);
     for run in pairs.chunk_by(|one, other| one.0 == other.0) {
         distinct.push(run[0].0);
