@@ -133,7 +133,7 @@ impl Command {
             .iter()
             .map(|params| Summand::new(params, params.open(context)?, context));
         let games = [first].into_iter().chain(others).collect::<Result<_>>()?;
-        Ok(Answerer::Front(Box::new(Front::new(games, context))))
+        Ok(Answerer::Front(Box::new(Front::new(games, context)?)))
     }
 
     /// The sum that it names, for a caller that wants its value.

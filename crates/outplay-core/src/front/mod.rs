@@ -38,6 +38,7 @@ use crate::component::{Component, Given, Kind, Notation, Part};
 use crate::{Basis, Opened, Params, QueryContext, graph};
 use nimbers::Nimbers;
 use outplay_base::positions::parts_of_sum;
+use outplay_base::simd::Simd;
 use outplay_base::words::{join, ordinal, printable};
 use outplay_base::{Datum, Error, Result, number, refuse};
 use outplay_engines::partizan::{Store, SumSearch};
@@ -214,11 +215,11 @@ impl Summand {
 impl Front {
     pub fn open(games: &[Params], context: &QueryContext) -> Result<Self> {
         let open = |params| Summand::new(params, params.open(context)?, context);
-        Ok(Self::new(games.iter().map(open).collect::<Result<_>>()?, context))
+        Self::new(games.iter().map(open).collect::<Result<_>>()?, context)
     }
 
     /// There is at least one game.
-    pub fn new(games: Vec<Summand>, context: &QueryContext) -> Self {
+    pub fn new(games: Vec<Summand>, context: &QueryContext) -> Result<Self> {
         let mut kind = games[0].component.kind();
         for other in games.iter().map(|game| game.component.kind()) {
             kind.is_partizan |= other.is_partizan;
@@ -228,8 +229,8 @@ impl Front {
             }
         }
         let (store, search, remoteness, misere, loopy) = Default::default();
-        let outcomes = SumSearch::new(&context.budget);
-        Self {
+        let outcomes = SumSearch::new(Simd::chosen()?, &context.budget);
+        Ok(Self {
             games,
             kind,
             store,
@@ -239,7 +240,7 @@ impl Front {
             misere,
             loopy,
             context: context.clone(),
-        }
+        })
     }
 
     /// Goes on to other parameters of its one game, with the same tables if the rules allow.
@@ -249,7 +250,7 @@ impl Front {
             Some((now, then)) if now.plays_like(then) => {
                 (self.games[0].params, self.games[0].reader) = (next.params, Some(next.component))
             }
-            _ => *self = Self::new(vec![next], context),
+            _ => *self = Self::new(vec![next], context)?,
         }
         Ok(())
     }

@@ -101,7 +101,8 @@ impl Studied {
         if !matches!(opened, crate::Opened::Component(_)) {
             refuse!("with these parameters, {} has no positions for a law", params.name());
         }
-        let front = Front::new(vec![crate::front::Summand::new(params, opened, context)?], context);
+        let front =
+            Front::new(vec![crate::front::Summand::new(params, opened, context)?], context)?;
         let rules = match (front.games[0].component.stated(), front.only_file()) {
             (Some(stated), _) => stated.rules(params.name(), &context.budget)?,
             (None, Some(rules)) if rules.has_merged_players => {

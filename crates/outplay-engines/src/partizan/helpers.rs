@@ -20,7 +20,8 @@ pub(super) struct Helpers {
     /// For a slot whose part is in the present round, one more than its level. Otherwise 0.
     heights: Vec<u32>,
     /// Their stores only save time, so they are given up once less memory than this is left.
-    least_spare: u64,
+    /// None if no helper is wanted.
+    least_spare: Option<u64>,
     lease: Lease,
     budget: Budget,
 }
@@ -37,20 +38,20 @@ struct Helper {
 impl Helpers {
     /// One of the budget's threads is the explorer's.
     pub fn new(budget: &Budget) -> Self {
-        let least_spare = if budget.threads() > 2 { budget.spare() / 4 * 3 } else { u64::MAX };
+        let least_spare = (budget.threads() > 2).then(|| budget.spare() / 4 * 3);
         let (lease, budget) = (budget.lease("the search"), budget.clone());
         Self { list: Vec::new(), heights: Vec::new(), least_spare, lease, budget }
     }
 
     pub fn are_wanted(&mut self) -> bool {
-        if self.least_spare < u64::MAX && self.budget.spare() < self.least_spare {
+        if self.least_spare.is_some_and(|least| self.budget.spare() < least) {
             self.give_up();
         }
-        self.least_spare < u64::MAX
+        self.least_spare.is_some()
     }
 
     fn give_up(&mut self) {
-        *self = Self { least_spare: u64::MAX, ..Self::new(&self.budget) };
+        *self = Self { least_spare: None, ..Self::new(&self.budget) };
     }
 
     pub fn evaluate(

@@ -142,7 +142,7 @@ impl<P: Default> Options<P> {
         self.ahead += moves;
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn end_option(&mut self) -> Result<()> {
         match self.terms.last_mut() {
             Some((_, last)) if self.ahead == 0 && !last.ends_option() => {
@@ -151,15 +151,22 @@ impl<P: Default> Options<P> {
             _ => self.end_with_integer()?,
         }
         if self.terms.len() > self.paid_terms {
-            let more = self.terms.len() + self.paid_terms / 4 - self.paid_terms;
-            self.lease.grow((more * (2 * size_of::<(P, Term)>() + self.heap_bytes)) as u128)?;
-            self.paid_terms += more;
+            self.pay_for_terms()?;
         }
         let steps = 32 + 8 * self.heap_bytes as u64;
         self.steps += steps;
         self.ticker.tick(steps, self.slots.into())
     }
 
+    #[cold]
+    fn pay_for_terms(&mut self) -> Result<()> {
+        let more = self.terms.len() + self.paid_terms / 4 - self.paid_terms;
+        self.lease.grow((more * (2 * size_of::<(P, Term)>() + self.heap_bytes)) as u128)?;
+        self.paid_terms += more;
+        Ok(())
+    }
+
+    #[inline(never)]
     fn end_with_integer(&mut self) -> Result<()> {
         let integer = std::mem::take(&mut self.ahead);
         let slot = match self.integers.get(&integer) {

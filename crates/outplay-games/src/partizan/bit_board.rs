@@ -119,8 +119,10 @@ macro_rules! bits {
 bits!(u64 u128);
 
 /// The row length in a word of so many bits for a board that is no taller than wide, if it fits.
+/// It is less than the word, so that a step to the next row is one shift.
 pub fn stride_for(grid: &Grid, bits: usize) -> Option<u32> {
-    let stride = if grid.columns <= SQUARE as usize { SQUARE as usize } else { bits / grid.rows() };
+    let longest = (bits / grid.rows()).min(bits - 1);
+    let stride = if grid.columns <= SQUARE as usize { SQUARE as usize } else { longest };
     (grid.columns <= stride).then_some(stride as u32)
 }
 
@@ -173,12 +175,12 @@ impl<B: Bits> Layout<B> {
 
     #[inline(always)]
     pub fn up(&self, cells: B) -> B {
-        cells >> 1 >> (self.stride - 1)
+        cells >> self.stride
     }
 
     #[inline(always)]
     pub fn down(&self, cells: B) -> B {
-        cells << 1 << (self.stride - 1)
+        cells << self.stride
     }
 
     #[inline(always)]
@@ -228,6 +230,26 @@ impl<B: Bits> Layout<B> {
     #[inline(always)]
     pub fn for_each_region(&self, cells: B, seeds: B, visit: impl FnMut(B)) {
         for_each_region(cells, seeds, |region| self.around(region), visit)
+    }
+
+    /// The same for cells of which every group has a seed, as the cells around a hole have that was
+    /// made in one region. The group with the last seeds is then all that is left.
+    #[inline(always)]
+    pub fn for_each_piece(&self, mut cells: B, seeds: B, mut visit: impl FnMut(B)) {
+        while cells.any() {
+            let (mut piece, mut before) = ((cells & seeds).lowest(), B::NONE);
+            while piece != before {
+                before = piece;
+                for _ in 0..3 {
+                    piece = piece | self.around(piece) & cells;
+                }
+                if !(cells & seeds & !piece).any() {
+                    (piece, before) = (cells, cells);
+                }
+            }
+            cells = cells ^ piece;
+            visit(piece);
+        }
     }
 
     /// Calls `visit` with those images of a region that a least one must be among, each moved to

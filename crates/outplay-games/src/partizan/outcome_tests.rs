@@ -4,6 +4,7 @@ use super::tests::{board, word};
 use fastrand::Rng;
 use outplay_base::Budget;
 use outplay_base::budget::Settings;
+use outplay_base::simd::Simd;
 use outplay_core::QueryContext;
 use outplay_core::partizan::{Partizan, Terming};
 use outplay_engines::partizan::{Dyadic, Side, Store, SumSearch, Value};
@@ -27,11 +28,11 @@ fn assert_agrees_with_values(game: impl Partizan, rounds: u64, text: impl Fn(&mu
     let context = crate::tests::usual();
     let store = &mut Store::new(&context.budget).unwrap();
     let mut reference = game.reference(&context);
-    // The second has no room for values, and its table forgets.
-    let mut searches = [None, Some(1_000_000)].map(|memory| {
+    // The second has no room for values.
+    let mut searches = [None, Some(500_000)].map(|memory| {
         let budget = Budget::start(Settings { memory, threads: Some(1), ..Settings::default() });
         let context = QueryContext { budget: Budget::default(), ..context.clone() };
-        (game.method(&context), SumSearch::new(&budget))
+        (game.method(&context), SumSearch::new(Simd::chosen().unwrap(), &budget))
     });
     let mut tested = 0;
     for seed in 0..rounds {

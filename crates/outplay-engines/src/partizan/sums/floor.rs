@@ -7,14 +7,14 @@ use super::loose::{Loose, ONE, PLACES};
 use crate::partizan::store::wins_second;
 use crate::partizan::{Dyadic, Side, Store, Value};
 use outplay_base::{IBig, Result};
-use std::array::from_fn;
 
 const LANES: usize = 8;
 const TEMPERATURES: [i64; LANES] =
     [0, ONE / 2, ONE * 3 / 4, ONE, ONE * 5 / 4, ONE * 3 / 2, 2 * ONE, 4 * ONE];
 /// A higher bound is lowered to this, and one below its negative is given up.
 const HIGHEST: i64 = 1 << 38;
-const NO_BOUND: i64 = i64::MIN / 2;
+/// A few of these add up without overflow.
+const NO_BOUND: i64 = i64::MIN / 4;
 
 /// What a game is worth to one side at least, at each temperature, in units of 1 / `ONE`.
 ///
@@ -34,13 +34,13 @@ fn rounded_down(number: &Dyadic) -> i64 {
 impl Floor {
     pub const UNKNOWN: Self = Self { second: [NO_BOUND; LANES], first: [NO_BOUND; LANES] };
 
-    #[inline]
+    #[inline(always)]
     pub fn of_integer(integer: i64) -> Self {
         Self::of_loose(Loose { number: integer * ONE, ..Loose::default() })
     }
 
     /// For Left.
-    #[inline]
+    #[inline(always)]
     pub fn of_loose(Loose { number, ups, star }: Loose) -> Self {
         let mut floor = Self { second: [number; LANES], first: [number - 1; LANES] };
         floor.second[0] -= i64::from(!wins_second(ups.into(), star.into()));
@@ -64,40 +64,42 @@ impl Floor {
     }
 
     /// That of the sum. The side starts in one term, and answers in the other.
-    #[inline]
+    #[inline(always)]
     pub fn plus(&self, other: &Self) -> Self {
-        let add = |a: i64, b: i64| (a.max(NO_BOUND) + b.max(NO_BOUND)).max(NO_BOUND);
-        Self {
-            second: from_fn(|lane| add(self.second[lane], other.second[lane])),
-            first: from_fn(|lane| {
-                let here = add(self.first[lane], other.second[lane]);
-                here.max(add(self.second[lane], other.first[lane]))
-            }),
+        let add = |a: i64, b: i64| (a + b).max(NO_BOUND);
+        let mut sum = *self;
+        for lane in 0..LANES {
+            sum.second[lane] = add(self.second[lane], other.second[lane]);
+            let here = add(self.first[lane], other.second[lane]);
+            sum.first[lane] = here.max(add(self.second[lane], other.first[lane]));
         }
+        sum
     }
 
     /// From two floors of one game.
-    #[inline]
+    #[inline(always)]
     pub fn max(&self, other: &Self) -> Self {
-        Self {
-            second: from_fn(|lane| self.second[lane].max(other.second[lane])),
-            first: from_fn(|lane| self.first[lane].max(other.first[lane])),
+        let mut best = *self;
+        for lane in 0..LANES {
+            best.second[lane] = self.second[lane].max(other.second[lane]);
+            best.first[lane] = self.first[lane].max(other.first[lane]);
         }
+        best
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn wins_first(&self) -> bool {
         self.wins_first_with(0)
     }
 
     /// Beside this many free moves.
-    #[inline]
+    #[inline(always)]
     pub fn wins_first_with(&self, moves: i64) -> bool {
         self.first.iter().any(|&bound| bound >= -moves * ONE)
     }
 
     /// The fewest free moves with which the side is sure to win when the other starts.
-    #[inline]
+    #[inline(always)]
     pub fn shortfall(&self) -> i64 {
         let spare = |lane: usize| self.second[lane] - TEMPERATURES[lane] - i64::from(lane > 0);
         -((1..LANES).map(spare).fold(spare(0), i64::max) >> PLACES)

@@ -37,7 +37,7 @@ pub trait Game {
 
     fn floor(&self, key: &[u32], role: Side) -> Option<i32>;
 
-    fn reaches(&self, key: &[u32], role: Side, goal: i32) -> bool;
+    fn reaches(&self, key: &[u32], role: Side, floor: i32, goal: i32) -> bool;
 
     fn floor_by_cuts(&mut self, key: &[u32], role: Side, reader: &mut Reader) -> Result<Floor>;
 
@@ -71,6 +71,34 @@ impl<R: SumRules> Played<R> {
         let options = Options::new(budget);
         Box::new(Self { id, rules, options, small, ends: Vec::new(), floors: Vec::new() })
     }
+
+    /// The floor of the cuts that were last listed. Slices are chosen in one pass, for each temperature apart.
+    #[inline(always)]
+    fn best_slices(&mut self, role: Side, reader: &mut Reader) -> Result<Floor> {
+        let Self { options, ends, floors, .. } = self;
+        let Some(last) = ends.iter().map(|[_, end]| *end).max() else { return Ok(Floor::UNKNOWN) };
+        floors.clear();
+        floors.resize(last + 1, Floor::UNKNOWN);
+        floors[0] = Floor::of_integer(0);
+        let slices = options.terms.split_inclusive(|(_, term)| term.ends_option());
+        for (&[start, end], slice) in ends.iter().zip(slices) {
+            let (mut floor, mut loose) = (floors[start], Loose::default());
+            for (part, term) in slice {
+                let worth = match term.slot() {
+                    Term::UNKNOWN => self.small.worth(self.id, part, reader)?,
+                    _ => Some(integer_worth(options, *term, reader)?),
+                };
+                let Some(worth) = worth else { return Ok(Floor::UNKNOWN) };
+                let worth = worth.signed(if term.is_negated() { role.other() } else { role });
+                loose = loose.plus(worth.loose);
+                if worth.cores[0] != Value::ZERO {
+                    floor = floor.plus(&reader.form(worth.cores[0])?.floor);
+                }
+            }
+            floors[end] = floors[end].max(&floor.plus(&Floor::of_loose(loose)));
+        }
+        Ok(floors[last])
+    }
 }
 
 impl<R: SumRules> SmallParts<R> {
@@ -84,6 +112,10 @@ impl<R: SumRules> SmallParts<R> {
 
     #[inline(never)]
     fn fetch(&mut self, id: GameId, part: &R::Part, reader: &mut Reader) -> Result<Option<Worth>> {
+        let size = self.search.explorer.rules.size(part);
+        if self.ceiling.is_some_and(|(most, step)| size > most && step == reader.last_step) {
+            return Ok(None);
+        }
         let key = self.key(id, part);
         let worth = match reader.copies.parts.get(&key) {
             Some(&worth) => worth,
@@ -113,9 +145,6 @@ impl<R: SumRules> SmallParts<R> {
     fn read(&mut self, key: &PartKey, part: &R::Part, reader: &Reader) -> Result<Option<Worth>> {
         let rules = &self.search.explorer.rules;
         let (size, small_size) = (rules.size(part), rules.small_size());
-        if self.ceiling.is_some_and(|(most, step)| size > most && step == reader.last_step) {
-            return Ok(None);
-        }
         // A helper's search for values starts afresh in each round, and others would wait for it.
         if reader.is_helper && (small_size + 1..=small_size + reader.rise).contains(&size) {
             let Ok(mut library) = reader.library.try_lock() else { return Ok(None) };
@@ -232,38 +261,18 @@ impl<R: SumRules> Game for Played<R> {
         self.rules.floor(&self.rules.read_key(key), role)
     }
 
-    fn reaches(&self, key: &[u32], role: Side, goal: i32) -> bool {
-        self.rules.reaches(&self.rules.read_key(key), role, goal)
+    fn reaches(&self, key: &[u32], role: Side, floor: i32, goal: i32) -> bool {
+        self.rules.reaches(&self.rules.read_key(key), role, floor, goal)
     }
 
-    /// The best slices are chosen in one pass, for each temperature apart.
     fn floor_by_cuts(&mut self, key: &[u32], role: Side, reader: &mut Reader) -> Result<Floor> {
-        let Self { rules, options, ends, floors, .. } = self;
-        options.terms.clear();
-        ends.clear();
-        rules.cuts(&rules.read_key(key), role, ends, options)?;
-        let Some(last) = ends.iter().map(|[_, end]| *end).max() else { return Ok(Floor::UNKNOWN) };
-        floors.clear();
-        floors.resize(last + 1, Floor::UNKNOWN);
-        floors[0] = Floor::of_integer(0);
-        let slices = options.terms.split_inclusive(|(_, term)| term.ends_option());
-        for (&[start, end], slice) in ends.iter().zip(slices) {
-            let (mut floor, mut loose) = (floors[start], Loose::default());
-            for (part, term) in slice {
-                let worth = match term.slot() {
-                    Term::UNKNOWN => self.small.worth(self.id, part, reader)?,
-                    _ => Some(integer_worth(options, *term, reader)?),
-                };
-                let Some(worth) = worth else { return Ok(Floor::UNKNOWN) };
-                let worth = worth.signed(if term.is_negated() { role.other() } else { role });
-                loose = loose.plus(worth.loose);
-                if worth.cores[0] != Value::ZERO {
-                    floor = floor.plus(&reader.form(worth.cores[0])?.floor);
-                }
-            }
-            floors[end] = floors[end].max(&floor.plus(&Floor::of_loose(loose)));
-        }
-        Ok(floors[last])
+        self.options.terms.clear();
+        self.ends.clear();
+        self.rules.cuts(&self.rules.read_key(key), role, &mut self.ends, &mut self.options)?;
+        reader.simd.run(
+            #[inline(always)]
+            |_| self.best_slices(role, reader),
+        )
     }
 
     fn steps(&self) -> u64 {

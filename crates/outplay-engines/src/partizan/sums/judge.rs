@@ -31,6 +31,22 @@ impl Record {
 impl Worker<'_, '_> {
     /// Whether the mover wins a sum that has no large part.
     pub fn judge_values(&mut self, state: &State) -> Result<Option<bool>> {
+        self.reader.simd.run(
+            #[inline(always)]
+            |_| self.verdict_of_values(state),
+        )
+    }
+
+    /// Whether the mover wins a sum whose large parts have floors.
+    pub fn judge_parts(&mut self, state: &State) -> Result<Option<bool>> {
+        self.reader.simd.run(
+            #[inline(always)]
+            |_| self.verdict_of_parts(state),
+        )
+    }
+
+    #[inline(always)]
+    fn verdict_of_values(&mut self, state: &State) -> Result<Option<bool>> {
         let mover = state.mover;
         if state.terms.is_empty() {
             return Ok(Some(!Loose::default().is_at_least(state.loose.signed(mover))));
@@ -55,6 +71,7 @@ impl Worker<'_, '_> {
     }
 
     /// The floor of the atomic weight, if all terms are all-small.
+    #[inline(always)]
     fn weight(&mut self, state: &State, side: Side) -> Result<Option<Floor>> {
         let mut total = Floor::of_integer(state.loose.signed(side).ups);
         for term in &self.terms.list[state.terms.clone()] {
@@ -68,7 +85,7 @@ impl Worker<'_, '_> {
     }
 
     /// That of everything but the large parts.
-    #[inline]
+    #[inline(always)]
     fn floor_of_values(&mut self, state: &State, side: Side) -> Result<Floor> {
         let mut total = Floor::of_loose(state.loose.signed(side));
         for term in &self.terms.list[state.terms.clone()] {
@@ -79,8 +96,8 @@ impl Worker<'_, '_> {
         Ok(total)
     }
 
-    /// Whether the mover wins a sum whose large parts have floors.
-    pub fn judge_parts(&mut self, state: &State) -> Result<Option<bool>> {
+    #[inline(always)]
+    fn verdict_of_parts(&mut self, state: &State) -> Result<Option<bool>> {
         let sides = [state.mover, state.mover.other()];
         let mut rests = [Floor::UNKNOWN; 2];
         for (rest, side) in rests.iter_mut().zip(sides) {
@@ -102,6 +119,7 @@ impl Worker<'_, '_> {
         Ok(None)
     }
 
+    #[inline(always)]
     fn wins_by_counts(&mut self, state: &State, side: Side, rest: &Floor) -> bool {
         let Self { terms, games, counts, .. } = self;
         let parts = terms.list[state.terms.clone()].iter().filter_map(|term| match term.body {
@@ -123,11 +141,12 @@ impl Worker<'_, '_> {
         rest.wins_first_with(total)
             || parts.zip(&*counts).any(|((game, key, role), &count)| {
                 let goal = i32::try_from((missing + i64::from(count)).max(i32::MIN.into()));
-                goal.is_ok_and(|goal| game.reaches(key, role, goal))
+                goal.is_ok_and(|goal| game.reaches(key, role, count, goal))
             })
     }
 
     /// That of the large parts.
+    #[inline(always)]
     fn floor_by_cuts(&mut self, state: &State, side: Side) -> Result<Floor> {
         let mut total = Floor::of_integer(0);
         for term in &self.terms.list[state.terms.clone()] {

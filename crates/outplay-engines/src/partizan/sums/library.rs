@@ -6,6 +6,7 @@ use super::{Estimate, GameId};
 use crate::partizan::operators::Operator;
 use crate::partizan::table::Map;
 use crate::partizan::{Side, Store, Value};
+use outplay_base::simd::Simd;
 use outplay_base::{Budget, ErrorKind, Lease, Result};
 use smallvec::SmallVec;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -170,6 +171,8 @@ pub struct Reader<'a, 'b> {
     pub rise: u32,
     /// Once values have taken so many steps, none is sought for a part that only `rise` makes small.
     pub last_step: u64,
+    /// For the arithmetic of floors.
+    pub simd: Simd,
 }
 
 impl<'a, 'b> Reader<'a, 'b> {

@@ -30,6 +30,7 @@ use super::{Side, Store};
 use game::{Game, Played};
 use library::{Copies, Known, Library, Reader};
 use outplay_base::parallel::{USUAL_STACK, beside};
+use outplay_base::simd::Simd;
 use outplay_base::{Budget, Result};
 use std::rc::Rc;
 use std::sync::atomic::AtomicU32;
@@ -68,11 +69,12 @@ pub struct SumSearch {
     /// How many sums this thread has looked at.
     sums: u64,
     shared_round: u64,
+    simd: Simd,
     budget: Budget,
 }
 
 impl SumSearch {
-    pub fn new(budget: &Budget) -> Self {
+    pub fn new(simd: Simd, budget: &Budget) -> Self {
         Self {
             games: Vec::new(),
             known: Known::new(budget),
@@ -81,6 +83,7 @@ impl SumSearch {
             rise: 0,
             sums: 0,
             shared_round: SHARED_ROUND,
+            simd,
             budget: budget.clone(),
         }
     }
@@ -127,7 +130,8 @@ impl SumSearch {
         steps: u64,
     ) -> Result<Option<bool>> {
         let Self { games, copies, sums, budget, .. } = self;
-        let (library, rise) = (Library { store, known: &mut self.known }, self.rise);
+        let (library, rise, simd) =
+            (Library { store, known: &mut self.known }, self.rise, self.simd);
         let (steps_before, mut threads) = (library.steps(), budget.threads());
         while threads > 1 && (steps < self.shared_round || !library.has_room(2 * threads)) {
             threads /= 2;
@@ -146,13 +150,14 @@ impl SumSearch {
             let budget = budget.branch(Arc::default());
             move || {
                 let mut games = Vec::from_iter(twins.into_iter().map(|make| make(&budget)));
-                let reader = Reader { library, copies, is_helper: true, rise, last_step };
+                let reader = Reader { library, copies, is_helper: true, rise, last_step, simd };
                 Worker::new(&mut games, reader, team, &budget).run(sum, mover, u64::MAX, &mut 0)
             }
         });
         // Fewer helpers than were asked for only make it slower.
         let (own, helped) = beside(USUAL_STACK, helpers, |_| {
-            let reader = Reader { library, copies: &mut own[0], is_helper: false, rise, last_step };
+            let reader =
+                Reader { library, copies: &mut own[0], is_helper: false, rise, last_step, simd };
             Worker::new(games, reader, team, budget).run(sum, mover, steps, sums)
         });
         let verdict = helped.into_iter().try_fold(own?, |known, it| it.map(|it| known.or(it)))?;

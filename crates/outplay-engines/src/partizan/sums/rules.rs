@@ -46,8 +46,9 @@ pub trait SumRules: PartizanRules + 'static {
         None
     }
 
-    /// True only if a move of `side` leaves it the worth of `goal` free moves.
-    fn reaches(&self, _part: &Self::Part, _side: Side, _goal: i32) -> bool {
+    /// True only if a move of `side` leaves it the worth of `goal` free moves. It is told the part's
+    /// own floor.
+    fn reaches(&self, _part: &Self::Part, _side: Side, _floor: i32, _goal: i32) -> bool {
         false
     }
 

@@ -8,6 +8,7 @@ use crate::partizan::store::Literal;
 use crate::partizan::{Dyadic, Options, PartizanRules, Side, Store, Twin, Value, ValueSearch};
 use fastrand::Rng;
 use outplay_base::budget::Settings;
+use outplay_base::simd::Simd;
 use outplay_base::{Budget, Result};
 use std::rc::Rc;
 
@@ -71,7 +72,8 @@ fn assert_agrees_with_values(seeds: u64, largest: u32, settings: Settings) {
     for seed in 0..seeds {
         let (rng, store) =
             (&mut Rng::with_seed(seed), &mut Store::new(&Budget::default()).unwrap());
-        let mut search = SumSearch { shared_round: 0, ..SumSearch::new(&budget) };
+        let simd = Simd::available().take(1 + seed as usize % 3).last().unwrap();
+        let mut search = SumSearch { shared_round: 0, ..SumSearch::new(simd, &budget) };
         let mut games = [2 * seed, 2 * seed + 1].map(|own| {
             let rules = Rc::new(Random { seed: own, is_all_small: seed % 3 == 0 });
             let [fresh, valued] =

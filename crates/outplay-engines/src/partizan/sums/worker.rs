@@ -58,6 +58,8 @@ pub struct Frame {
     words: usize,
     children: usize,
     sums_before: u64,
+    /// How often an option has been taken from it.
+    tries: usize,
 }
 
 pub struct Worker<'a, 'b> {
@@ -170,7 +172,13 @@ impl<'a, 'b> Worker<'a, 'b> {
             while verdict == Some(false) && !self.path.is_empty() {
                 verdict = self.leave(true, verdicts);
             }
-            let Some(frame) = self.path.last() else { break };
+            let Some(frame) = self.path.last_mut() else { break };
+            frame.tries += 1;
+            if frame.tries == 2 {
+                let options = &mut self.children[frame.children..];
+                options.sort_unstable_by(|a, b| a.promise.total_cmp(&b.promise));
+            }
+            let frame = &self.path[self.path.len() - 1];
             if self.children.len() == frame.children {
                 verdict = self.leave(false, verdicts);
             } else if let Some(child) = self.children.pop() {
@@ -243,7 +251,13 @@ impl<'a, 'b> Worker<'a, 'b> {
         }
         self.mark(state.hash).inspect(|mark| mark.store(state.hash, Relaxed));
         let (words, children) = (self.terms.words.len(), self.children.len());
-        self.path.push(Frame { state: state.clone(), words, children, sums_before: self.sums });
+        self.path.push(Frame {
+            state: state.clone(),
+            words,
+            children,
+            sums_before: self.sums,
+            tries: 0,
+        });
         if self.path.len() >= 1 << 10 && self.path.len().is_power_of_two() {
             self.refuse_cycle(&state)?;
         }
@@ -256,9 +270,14 @@ impl<'a, 'b> Worker<'a, 'b> {
         if self.sift(&state, children, verdicts)? {
             return Ok(self.leave(true, verdicts));
         }
-        self.children[children..].sort_unstable_by(|a, b| a.promise.total_cmp(&b.promise));
-        // All threads try the best option together, since it often makes the others needless.
-        self.children[children..].last_mut().into_iter().for_each(|best| best.may_wait = false);
+        // The best option often makes the others needless, so all threads try it together, and
+        // the others are sorted only once it has failed.
+        let options = &mut self.children[children..];
+        let by_promise = |&a: &usize, &b: &usize| options[a].promise.total_cmp(&options[b].promise);
+        if let Some(best) = (0..options.len()).max_by(by_promise) {
+            options[best].may_wait = false;
+            options.swap(best, options.len() - 1);
+        }
         Ok(None)
     }
 

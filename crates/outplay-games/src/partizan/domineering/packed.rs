@@ -11,6 +11,8 @@ use std::hint::select_unpredictable;
 const ALWAYS_VALUED: u32 = 36;
 /// A slice of two lines with more cells is too dear for a bound.
 const MAX_SLICE: u32 = 22;
+/// One domino seldom raises a floor by more.
+const MOST_RISE: i64 = 4;
 
 #[derive(Clone)]
 pub struct Packed<B>(pub Layout<B>);
@@ -18,11 +20,17 @@ pub struct Packed<B>(pub Layout<B>);
 impl<B: Bits> Packed<B> {
     #[inline(always)]
     pub fn split(&self, free: B, to: &mut Options<B>) {
+        self.split_from(free, free, to);
+    }
+
+    /// Each region has one of the seeds.
+    #[inline(always)]
+    fn split_from(&self, free: B, seeds: B, to: &mut Options<B>) {
         let board = &self.0;
         let live = free & board.around(free);
-        board.for_each_region(
+        board.for_each_piece(
             live,
-            live,
+            seeds,
             #[inline(always)]
             |region| {
                 if !(region & board.left(region)).any() {
@@ -54,8 +62,8 @@ impl<B: Bits> Packed<B> {
         self.0.run(
             #[inline(always)]
             |_| match side {
-                Side::Left => kernel(View { board: &self.0, side: Side::Left }),
-                Side::Right => kernel(View { board: &self.0, side: Side::Right }),
+                Side::Left => kernel(View::new(&self.0, Side::Left)),
+                Side::Right => kernel(View::new(&self.0, Side::Right)),
             },
         )
     }
@@ -66,7 +74,8 @@ impl<B: Bits> Packed<B> {
             #[inline(always)]
             |_| {
                 for cell in dominoes.each() {
-                    self.split(free ^ cell ^ cell << length, to);
+                    let domino = cell | cell << length;
+                    self.split_from(free ^ domino, self.0.around(domino), to);
                     to.end_option()?;
                 }
                 Ok(())
@@ -75,9 +84,12 @@ impl<B: Bits> Packed<B> {
     }
 
     fn add_slice(&self, free: B, side: Side, to: &mut Options<B>) -> Result<()> {
-        let view = View { board: &self.0, side };
+        let view = View::new(&self.0, side);
         match view.places(free).any() {
-            true => self.split(free, to),
+            true => self.0.run(
+                #[inline(always)]
+                |_| self.split(free, to),
+            ),
             false => {
                 let moves = i64::from(view.other().packed(view.other().places(free)).count());
                 to.add_integer(side.pick(-moves, moves));
@@ -97,7 +109,7 @@ impl<B: Bits> PartizanRules for Packed<B> {
     type Part = B;
 
     fn moves(&self, &free: &B, side: Side, to: &mut Options<B>) -> Result<()> {
-        self.lay(free, side, View { board: &self.0, side }.places(free), to)
+        self.lay(free, side, View::new(&self.0, side).places(free), to)
     }
 
     fn twin(&self) -> Option<Twin<Self>> {
@@ -125,32 +137,35 @@ impl<B: Bits> SumRules for Packed<B> {
     }
 
     fn small_size(&self) -> u32 {
-        14
+        12
     }
 
     fn patience(&self, free: &B) -> u64 {
         if free.count() <= ALWAYS_VALUED { u64::MAX } else { BRIEF }
     }
 
-    /// It counts the dominoes that fit, those that cannot be spoilt, their cells, and the places along
-    /// a wall. The weights are those that gave the fewest nodes on boards of 8x8 with four dominoes laid.
+    /// The weights are those that gave the fewest nodes on boards of 8x8.
     #[inline]
     fn estimate(&self, &free: &B) -> Estimate {
         self.0.run(
             #[inline(always)]
             |_| {
-                let mut lead = 0.0;
+                let mut hundredths = 0;
                 for side in Side::BOTH {
-                    let view = View { board: &self.0, side };
-                    let (places, across) = (view.places(free), view.other());
-                    let [first, second] =
-                        [across.on(free), across.back(free)].map(|it| view.places(free & !it));
-                    let own = 0.5 * view.packed(places).count() as f32
-                        + 0.25 * view.packed(first & second).count() as f32
-                        + 0.08 * view.covered(places).count() as f32
-                        + 0.06 * (first | second).count() as f32;
-                    lead += side.pick(own, -own);
+                    let view = View::new(&self.0, side);
+                    let (places, [first, second]) = (view.places(free), view.along_walls(free));
+                    let (safe, usable) = (first & second, free & view.abreast(free));
+                    let shifts = usable & (view.back(safe) | view.on(view.on(safe)));
+                    let own = 50 * view.packed(places).count()
+                        + 24 * view.packed(safe).count()
+                        + 8 * view.covered(places).count()
+                        + 4 * (view.covered(places) & !usable).count()
+                        + 6 * (first | second).count()
+                        + 5 * shifts.count()
+                        - 6 * places.count();
+                    hundredths += side.pick(own as i32, -(own as i32));
                 }
+                let lead = hundredths as f32 * 0.01;
                 Estimate { lead, bulk: 0.2 * Estimate::of(lead, free.count()).bulk }
             },
         )
@@ -158,7 +173,7 @@ impl<B: Bits> SumRules for Packed<B> {
 
     /// A domino that the other side cannot spoil can wait while there is another.
     fn useful_moves(&self, &free: &B, side: Side, to: &mut Options<B>) -> Result<()> {
-        let view = View { board: &self.0, side };
+        let view = View::new(&self.0, side);
         let contested = contested(view, free);
         self.lay(free, side, if contested.any() { contested } else { view.places(free) }, to)
     }
@@ -171,22 +186,29 @@ impl<B: Bits> SumRules for Packed<B> {
         ))
     }
 
-    fn reaches(&self, &free: &B, side: Side, goal: i32) -> bool {
-        self.as_seen_by(
-            side,
-            #[inline(always)]
-            |view| {
-                if goal - view.floor(free) > 3 {
-                    return false;
-                }
-                for cell in contested(view, free).each() {
-                    if view.floor(free ^ view.covered(cell)) >= goal {
-                        return true;
+    /// It tries the dominoes that take two cells from the other side, first those that make a
+    /// place along a wall safe.
+    fn reaches(&self, &free: &B, side: Side, floor: i32, goal: i32) -> bool {
+        let rise = i64::from(goal) - i64::from(floor);
+        rise <= MOST_RISE
+            && self.as_seen_by(
+                side,
+                #[inline(always)]
+                |view| {
+                    let ([first, second], heavy) =
+                        (view.along_walls(free), view.places(free & view.abreast(free)));
+                    let covering = heavy & view.abreast(first | second);
+                    let others = if rise <= MOST_RISE / 2 { heavy ^ covering } else { B::NONE };
+                    for dominoes in [covering, others] {
+                        for cell in dominoes.each() {
+                            if view.floor(free ^ view.covered(cell)) >= goal {
+                                return true;
+                            }
+                        }
                     }
-                }
-                false
-            },
-        )
+                    false
+                },
+            )
     }
 
     /// A cut between two rows costs only Left, and one between two columns only Right. The dominoes
@@ -198,7 +220,7 @@ impl<B: Bits> SumRules for Packed<B> {
         ends: &mut Vec<[usize; 2]>,
         to: &mut Options<B>,
     ) -> Result<()> {
-        let view = View { board: &self.0, side };
+        let view = View::new(&self.0, side);
         let safe = view.packed(view.places(free & !view.abreast(free)));
         let mut rest = free ^ view.covered(safe);
         to.add_integer(side.pick(1, -1) * i64::from(safe.count()));
