@@ -129,16 +129,18 @@ impl Options {
         self.lease.push(&mut self.sums, Sum { value: std::mem::take(&mut self.value), ..EMPTY })
     }
 
-    /// Adds whole options at once, with no branch for each part. A part is the number of its
-    /// option, a known value, and a key of one word with its size, which is 0 if there is no key.
+    /// Adds whole options at once, with no branch for each part. Each starts with one of `values`.
+    /// A part is the number of its option, a known value, and a key of one word with its size,
+    /// which is 0 if there is no key.
     #[inline(always)]
     pub fn add_all(
         &mut self,
-        count: usize,
+        values: impl ExactSizeIterator<Item = u32>,
         parts: impl ExactSizeIterator<Item = (usize, u32, u64, u32)>,
     ) -> Result<()> {
         let first = self.sums.len();
-        self.lease.resize(&mut self.sums, first + count, EMPTY)?;
+        self.lease.reserve(&mut self.sums, values.len())?;
+        self.sums.extend(values.map(|value| Sum { value, ..EMPTY }));
         let (mut end, blank) =
             (self.parts.len(), Part { word: 0, start: 0, length: 1, size: 0, link: 0 });
         self.lease.resize(&mut self.parts, end + parts.len(), blank)?;

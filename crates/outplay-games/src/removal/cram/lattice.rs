@@ -76,12 +76,18 @@ pub trait Lattice<T: Bits>: Copy {
         east & west & (south | north) | south & north & (east | west)
     }
 
+    /// The cells with one neighbour.
+    #[inline(always)]
+    fn dead_ends(self, cells: T) -> T {
+        let [east, west, south, north] = self.links(cells);
+        (east ^ west ^ south ^ north) & !(east & west | south & north)
+    }
+
     /// Keeps one of the dead ends at a cell. Any other cell goes if each of its neighbours has a
     /// dead end, since a domino on it does nothing that one on the dead end does not.
     #[inline(always)]
     fn trimmed(self, cells: T) -> T {
-        let [east, west, south, north] = self.links(cells);
-        let ends = (east ^ west ^ south ^ north) & !(east & west | south & north);
+        let ([east, west, south, north], ends) = (self.links(cells), self.dead_ends(cells));
         let (first, second) = (self.east(ends & east), self.west(ends & west));
         let (third, fourth) = (self.south(ends & south), self.north(ends & north));
         let repeated = self.east(second & first)

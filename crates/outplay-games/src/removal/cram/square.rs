@@ -156,30 +156,20 @@ impl Lister {
     /// Returns whether there are more.
     #[inline(always)]
     pub fn add_some(&mut self, to: &mut Options) -> Result<bool> {
+        // Regions of two cells are the commonest, and are taken out at once.
+        let mut pairs = [0; LANES];
         for (lane, &board) in self.boards[self.listed..][..LANES].iter().enumerate() {
-            self.cells[lane] = Square.trimmed(board);
+            let cells = Square.trimmed(board);
+            let ends = Square.dead_ends(cells);
+            pairs[lane] = ends & Square.around(ends);
+            self.cells[lane] = cells ^ pairs[lane];
         }
         let count = (self.count - self.listed).min(LANES);
         self.listed += count;
         (0..LANES).for_each(|lane| self.options[lane] = lane as u8);
-        let (mut start, mut end) = (0, count);
+        let (mut start, mut end) = (LANES, self.split::<LANES>(0, LANES));
         while start < end {
-            let mut boards = [0; LANES];
-            boards.copy_from_slice(&self.cells[start..][..LANES]);
-            let regions = first_regions(&boards);
-            let (cells, asymmetries) =
-                (&mut self.cells[start..][..LANES], &mut self.asymmetries[start..][..LANES]);
-            for lane in 0..LANES {
-                (cells[lane], asymmetries[lane]) = least_image(regions[lane]);
-            }
-            end = end.max(start + LANES);
-            for lane in 0..LANES {
-                let rest = boards[lane] ^ regions[lane];
-                (self.cells[end], self.options[end]) = (rest, self.options[start + lane]);
-                end += usize::from(rest != 0);
-            }
-            self.cells[end..][..LANES].fill(0);
-            start += LANES;
+            (start, end) = (start + LANES / 2, self.split::<{ LANES / 2 }>(start, end));
         }
         let parts = (0..end).map(
             #[inline(always)]
@@ -188,18 +178,40 @@ impl Lister {
                 (usize::from(self.options[place]).min(count - 1), value, key, size)
             },
         );
-        to.add_all(count, parts).map(|()| self.listed < self.count)
+        let values = pairs[..count].iter().map(|cells| cells.count_ones() / 2 % 2);
+        to.add_all(values, parts).map(|()| self.listed < self.count)
+    }
+
+    /// Takes `N` boards off the queue, which ends at `end`. Gives its new end.
+    #[inline(always)]
+    fn split<const N: usize>(&mut self, start: usize, end: usize) -> usize {
+        let mut boards = [0; N];
+        boards.copy_from_slice(&self.cells[start..][..N]);
+        let regions = first_regions(&boards);
+        let (cells, asymmetries) =
+            (&mut self.cells[start..][..N], &mut self.asymmetries[start..][..N]);
+        for lane in 0..N {
+            (cells[lane], asymmetries[lane]) = least_image(regions[lane]);
+        }
+        let mut end = end.max(start + N);
+        for lane in 0..N {
+            let rest = boards[lane] ^ regions[lane];
+            (self.cells[end], self.options[end]) = (rest, self.options[start + lane]);
+            end += usize::from(rest != 0);
+        }
+        self.cells[end..][..N].fill(0);
+        end
     }
 }
 
 /// The region of each board's first cell.
 #[inline(always)]
-fn first_regions(boards: &[u64; LANES]) -> [u64; LANES] {
-    let mut regions = [0; LANES];
-    (0..LANES).for_each(|lane| regions[lane] = boards[lane] & boards[lane].wrapping_neg());
+fn first_regions<const N: usize>(boards: &[u64; N]) -> [u64; N] {
+    let mut regions = [0; N];
+    (0..N).for_each(|lane| regions[lane] = boards[lane] & boards[lane].wrapping_neg());
     loop {
         let mut grown = 0;
-        for lane in 0..LANES {
+        for lane in 0..N {
             let step = |region: u64| region | Square.around(region) & boards[lane];
             let before = step(step(step(regions[lane])));
             regions[lane] = step(before);
