@@ -440,9 +440,10 @@ impl<'a> Emitter<'a> {
             self.start_turn(cost, adds);
         }
         turn(self, index);
-        let (is_last, next) =
-            (self.builder.ins().icmp(IntCC::Equal, index, last), self.plus(index, 1));
-        self.builder.ins().brif(is_last, after, &[], head, &[next.into()]);
+        // Testing the next index lets it take this one's register. Both may wrap alike.
+        let (next, end) = (self.plus(index, 1), self.plus(last, 1));
+        let goes_on = self.builder.ins().icmp(IntCC::NotEqual, next, end);
+        self.builder.ins().brif(goes_on, head, &[next.into()], after, &[]);
         self.builder.switch_to_block(after);
         None
     }

@@ -7,7 +7,7 @@ use outplay_rules::arithmetic::{Binary, Unary};
 use outplay_rules::program::{CellOp, Node, Op};
 
 /// Whether a node is the same in every turn of the loop of `local`, and cannot fail.
-fn is_fixed(node: &Node, local: usize) -> bool {
+pub fn is_fixed(node: &Node, local: usize) -> bool {
     node.operands.is_empty() && node.op != Op::Local(local)
 }
 

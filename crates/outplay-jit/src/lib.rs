@@ -6,6 +6,8 @@
 #![allow(unsafe_code)]
 
 #[cfg(feature = "jit")]
+mod bit_loops;
+#[cfg(feature = "jit")]
 mod cells;
 #[cfg(feature = "jit")]
 mod code;

@@ -116,6 +116,9 @@ impl Emitter<'_> {
         let cost = body.size() + body.count(&|op| *op == Op::Part) * condition;
         if source.op == Op::Range {
             let ends = [0, 1].map(|end| self.int(&source.operands[end]));
+            if self.each_passing_bit(local, ends, body, sink, stop) {
+                return None;
+            }
             return self.repeat(ends, cost, sink.is_out(), &mut turn);
         } else if self.is_set(source) {
             self.each_of_set(local, source, body, sink, stop);

@@ -4,12 +4,13 @@ use super::table::{DRAWING, WINNING};
 use super::{Aim, MAX_AXES, Stop, Table};
 use crate::states::{DRAW, LOSS, WIN};
 use bytemuck::{Pod, cast_slice};
+use std::ops::BitXor;
 
 pub const MAX_RUN_PARTS: usize = 4;
 /// The number of moves, and the entries of the first.
 pub const MAX_RUN_WORDS: usize = 1 + MAX_RUN_PARTS * MAX_AXES;
-/// Moves with many parts are added up so many at a time, one part after another.
-const STRETCH: usize = 64;
+/// Moves along rows are added up so many at a time, in the lanes of a vector.
+const LANES: usize = 8;
 
 #[derive(Clone, Debug)]
 pub struct Run {
@@ -18,7 +19,7 @@ pub struct Run {
     pub again: bool,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 struct Line {
     first: usize,
     stride: isize,
@@ -44,18 +45,23 @@ impl Table {
         let (count, axes) = (words[0], &self.layout.axes);
         let next_side = if run.again { side } else { side ^ (self.layout.sides as usize - 1) };
         let (mut lines, mut parts) = ([Line::default(); MAX_RUN_PARTS], 0);
-        for (entries, steps) in words[1..].chunks(axes.len()).zip(run.steps.chunks(axes.len())) {
-            let first = self.layout.node(entries, next_side).ok_or(Stop::Outside)? as usize;
-            let mut stride = 0i64;
-            for ((axis, entry), step) in axes.iter().zip(entries).zip(steps) {
-                let last = entry.saturating_add(step.saturating_mul(count - 1));
-                (axis.low <= last && last <= axis.high).then_some(()).ok_or(Stop::Outside)?;
+        let (mut entries, mut is_inside) = (words[1..].iter().zip(&run.steps), true);
+        while entries.len() > 0 {
+            let (mut first, mut stride) = (next_side as i64, 0i64);
+            for (axis, (&entry, &step)) in axes.iter().zip(&mut entries) {
+                let last = i128::from(entry) + i128::from(step) * i128::from(count - 1);
+                is_inside &= (axis.low..=axis.high).contains(&entry)
+                    & (axis.low.into()..=axis.high.into()).contains(&last);
+                let steps = entry.wrapping_sub(axis.first());
+                first = first.wrapping_add(steps.wrapping_mul(axis.stride));
                 stride = stride.wrapping_add(step.wrapping_mul(axis.stride));
             }
-            (lines[parts], parts) = (Line { first, stride: stride as isize }, parts + 1);
+            lines[parts] = Line { first: first as usize, stride: stride as isize };
+            parts += 1;
         }
+        is_inside.then_some(()).ok_or(Stop::Outside)?;
         let lines = &lines[..parts];
-        let count = if lines.iter().all(|line| line.stride == 0) { 1 } else { count as usize };
+        let count = distinct_moves(lines, count as usize);
         let Self { words, seen, stamp, .. } = self;
         let (worth, are_solved) = match (self.aim, self.format.bytes) {
             (Aim::Outcome, _) => judge(cast_slice(words), lines[0], count, run.again),
@@ -72,6 +78,26 @@ impl Table {
         }
         Ok(worth)
     }
+}
+
+/// How many of the first moves lead to all that the run does.
+#[inline]
+fn distinct_moves(lines: &[Line], count: usize) -> usize {
+    let mirrors = |pair: [&Line; 2]| {
+        Line { first: pair[0].at(count - 1), stride: pair[0].stride.wrapping_neg() } == *pair[1]
+    };
+    let is_mirrored = match lines {
+        _ if lines.iter().all(|line| line.stride == 0) => return 1,
+        [a, b] => mirrors([a, b]),
+        [a, b, c] => [[a, b, c], [b, c, a], [c, a, b]]
+            .iter()
+            .any(|&[a, b, c]| c.stride == 0 && mirrors([a, b])),
+        [a, b, c, d] => [[b, c, d], [c, b, d], [d, b, c]]
+            .iter()
+            .any(|&[b, c, d]| mirrors([a, b]) && mirrors([c, d])),
+        _ => false,
+    };
+    if is_mirrored { count.div_ceil(2) } else { count }
 }
 
 /// The worth of the best move, and whether enough of the options are solved to know that.
@@ -93,63 +119,88 @@ fn judge(cells: &[u8], line: Line, count: usize, again: bool) -> (i64, bool) {
     (DRAWING * i64::from(codes >> drawing & 1), codes & 1 == 0)
 }
 
-/// Stamps the value of each move. Returns whether all the parts are solved.
-fn mark<T: Pod + Into<u32>>(
-    cells: &[T],
-    lines: &[Line],
-    count: usize,
-    seen: &mut [u32],
-    stamp: u32,
-) -> bool {
-    // A part that is not solved sets every bit, and no value has the highest.
-    let value = |code: &T| (*code).into().wrapping_sub(1);
-    let Some(mask) = seen.len().checked_sub(1) else { return false };
-    let mut all = 0;
-    let mut take = |sum: u32, parts: u32| {
-        seen[sum as usize & mask] = stamp;
-        all |= parts;
-    };
-    match *lines {
-        [line] => match line.slice(cells, count) {
-            Some(cells) => cells.iter().map(value).for_each(|a| take(a, a)),
-            None => (0..count).map(|turn| value(&cells[line.at(turn)])).for_each(|a| take(a, a)),
-        },
-        [one, other] => match (one.slice(cells, count), other.slice(cells, count)) {
-            (Some(rising), Some(falling)) if one.stride != other.stride => {
-                let mut take_pairs = |rising: &[T], falling: &[T]| {
-                    let pairs = rising.iter().map(value).zip(falling.iter().rev().map(value));
-                    pairs.for_each(|(a, b)| take(a ^ b, a | b));
-                };
-                // In fours, which the compiler unrolls.
-                let (rising, falling) = (rising.as_chunks::<4>(), falling.as_rchunks::<4>());
-                rising.0.iter().zip(falling.1.iter().rev()).for_each(|(a, b)| take_pairs(a, b));
-                take_pairs(rising.1, falling.0);
-            }
-            _ => (0..count).for_each(|turn| {
-                let (a, b) = (value(&cells[one.at(turn)]), value(&cells[other.at(turn)]));
-                take(a ^ b, a | b);
-            }),
-        },
-        _ => (0..count).step_by(STRETCH).for_each(|start| {
-            let (sums, mut parts) = (&mut [0; STRETCH][..STRETCH.min(count - start)], 0);
-            for line in lines.iter().map(|&line| Line { first: line.at(start), ..line }) {
-                parts |= match line.slice(cells, sums.len()) {
-                    Some(cells) if line.stride > 0 => add_to(sums, cells.iter().map(value)),
-                    Some(cells) => add_to(sums, cells.iter().rev().map(value)),
-                    None => add_to(sums, (0..sums.len()).map(|turn| value(&cells[line.at(turn)]))),
-                };
-            }
-            sums.iter().for_each(|&sum| take(sum, parts));
-        }),
-    }
-    all >> 31 == 0
+/// What a cell of Grundy values holds.
+trait Code: Pod + Eq + Into<u32> + BitXor<Output = Self> {
+    fn value(self) -> Self;
 }
 
-/// XORs a value into each sum, and gives the OR of the values.
+macro_rules! codes {
+    ($($word:ty)*) => {$(
+        impl Code for $word {
+            #[inline(always)]
+            fn value(self) -> Self {
+                self.wrapping_sub(1)
+            }
+        }
+    )*};
+}
+
+codes!(u8 u16 u32);
+
+/// Stamps the value of each move, unless it returns that some part is not solved.
+fn mark<T: Code>(cells: &[T], lines: &[Line], count: usize, seen: &mut [u32], stamp: u32) -> bool {
+    // For a narrow cell the mask is a constant, which spares the test of each index.
+    let mask =
+        if size_of::<T>() < 4 { T::zeroed().value().into() as usize } else { seen.len() - 1 };
+    let seen = &mut seen[..=mask];
+    let mut take = |value: T| seen[value.into() as usize & mask] = stamp;
+    if count < LANES || lines.iter().any(|line| line.stride.abs() != 1) {
+        let mut are_solved = true;
+        let mut value = |line: &Line, turn| {
+            are_solved &= cells[line.at(turn)] != T::zeroed();
+            cells[line.at(turn)].value()
+        };
+        match lines {
+            [line] => (0..count).for_each(|turn| take(value(line, turn))),
+            [a, b] => (0..count).for_each(|turn| take(value(a, turn) ^ value(b, turn))),
+            _ => (0..count).for_each(|turn| {
+                take(lines.iter().fold(T::zeroed(), |sum, line| sum ^ value(line, turn)))
+            }),
+        }
+        return are_solved;
+    }
+    let row = |line: &Line| line.slice(cells, count).unwrap_or_default();
+    // A pass of its own is vectorised, and halves the work of the next.
+    let has_gap = |line| row(line).iter().fold(false, |any, &code| any | (code == T::zeroed()));
+    if lines.iter().any(has_gap) {
+        return false;
+    }
+    match lines {
+        [line] => row(line).iter().for_each(|code| take(code.value())),
+        [a, b] if a.stride != b.stride => {
+            let mut take_pairs = |rising: &[T], falling: &[T]| {
+                rising
+                    .iter()
+                    .zip(falling.iter().rev())
+                    .for_each(|(a, b)| take(a.value() ^ b.value()))
+            };
+            // In fours, which the compiler unrolls.
+            let (rising, falling) = (row(a).as_chunks::<4>(), row(b).as_rchunks::<4>());
+            rising.0.iter().zip(falling.1.iter().rev()).for_each(|(a, b)| take_pairs(a, b));
+            take_pairs(rising.1, falling.0);
+        }
+        // The last lanes take some moves again.
+        _ => (0..count).step_by(LANES).for_each(|start| {
+            sums_in_lanes(cells, lines, start.min(count - LANES)).into_iter().for_each(&mut take)
+        }),
+    }
+    true
+}
+
+/// The values of the moves from `start` on, whose parts all go along rows.
 #[inline(always)]
-fn add_to(sums: &mut [u32], values: impl Iterator<Item = u32>) -> u32 {
-    sums.iter_mut().zip(values).fold(0, |all, (sum, value)| {
-        *sum ^= value;
-        all | value
-    })
+fn sums_in_lanes<T: Code>(cells: &[T], lines: &[Line], start: usize) -> [T; LANES] {
+    let (mut rising, mut falling) = ([T::zeroed(); LANES], [T::zeroed(); LANES]);
+    let add = |sums: &mut [T; LANES], first: usize| {
+        for (sum, code) in sums.iter_mut().zip(&cells[first..first + LANES]) {
+            *sum = *sum ^ code.value();
+        }
+    };
+    for line in lines {
+        match line.stride {
+            1 => add(&mut rising, line.first + start),
+            _ => add(&mut falling, line.first + 1 - start - LANES),
+        }
+    }
+    std::array::from_fn(|lane| rising[lane] ^ falling[LANES - 1 - lane])
 }

@@ -90,7 +90,7 @@ impl Table {
     ) -> Result<Self> {
         let mut lease = budget.lease("the table of values");
         let words = lease.zeroed((u128::from(layout.cells) * format.bytes as u128).div_ceil(8))?;
-        let seen = lease.zeroed(if aim == Aim::Grundy { 1 << format.bits } else { 0 })?;
+        let seen = lease.zeroed(if aim == Aim::Grundy { 1 << format.bits.max(8) } else { 0 })?;
         let requests = lease.zeroed(1 << 12)?;
         Ok(Self {
             layout,

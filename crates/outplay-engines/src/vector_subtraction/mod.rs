@@ -6,6 +6,7 @@
 //! Source: S. W. Golomb, A mathematical investigation of games of "take-away", 1966, for the games.
 
 mod amounts;
+mod line_sets;
 mod rays;
 mod sieve;
 #[cfg(test)]

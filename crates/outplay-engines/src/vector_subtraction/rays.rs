@@ -2,14 +2,13 @@
 //! on it, or one flag for a P-position, so a cell costs a few words and not a whole side.
 
 use super::amounts::Amount;
+use super::line_sets::{BLOCK, LineSets};
 use super::turned::{Turned, turned};
 use super::{AmountSet, Grid, Losses, Play, Status};
 use crate::orderings;
 use outplay_base::{Lease, Result};
 
 const MAX_DIRECTIONS: usize = 64;
-/// Words of a set that are scanned together.
-const BLOCK: usize = 4;
 
 #[derive(Clone, Debug)]
 pub struct Rays {
@@ -39,6 +38,32 @@ impl Lines {
             _ => position.iter().zip(&self.strides).map(|(entry, stride)| entry * stride).sum(),
         };
         (self.offset + sum - steps * self.drift) as usize
+    }
+
+    /// The lines that are crossed as one entry counts up from 0, which it is in `start`.
+    fn crossing(&self, start: &[i64], axis: usize) -> Crossing {
+        let (first, stride) = (self.through(start) as i64, self.strides[axis]);
+        match self.pace {
+            _ if axis != self.pivot => Crossing { first, stride, pace: 1, drift: 0 },
+            1 => Crossing { first, stride: stride - self.drift, pace: 1, drift: 0 },
+            pace => Crossing { first, stride, pace, drift: self.drift },
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Crossing {
+    first: i64,
+    stride: i64,
+    pace: i64,
+    drift: i64,
+}
+
+impl Crossing {
+    #[inline(always)]
+    fn at(self, entry: i64) -> usize {
+        let back = if self.pace == 1 { 0 } else { entry / self.pace * self.drift };
+        (self.first + entry * self.stride - back) as usize
     }
 }
 
@@ -168,26 +193,29 @@ impl Rays {
         let mut values: Vec<u32> = lease.zeroed(grid.volume())?;
         let (line_count, blocks) = (self.line_count(grid) + 1, Self::blocks(grid) as usize);
         let (spare, mut others) = (line_count as usize - 1, Vec::new());
-        let mut sets = Sets {
-            words: scratch.zeroed(line_count * (blocks * BLOCK) as u128)?,
-            full_blocks: scratch.zeroed(line_count)?,
-            blocks,
-        };
+        let mut sets = LineSets::new(line_count, blocks, &mut scratch)?;
         let (families, last) = (self.lines(grid), grid.sides.len() - 1);
         let sorting = families.iter().zip(&self.directions).filter(|it| grid.is_sorting(it.1));
         let sorting: Vec<&Lines> = sorting.map(|(family, _)| family).collect();
         let mut ticker = play.budget.ticker("positions", u64::try_from(grid.volume()).ok());
+        let (mut own, mut images) = (Vec::new(), Vec::new());
         grid.for_each_row(true, |position| {
             let row = grid.number(&position[..last]) * grid.width();
-            for column in position[last]..grid.sides[last] {
+            let first = std::mem::take(&mut position[last]);
+            own.clear();
+            own.extend(families.iter().map(|family| family.crossing(position, last)));
+            crossings_of_images(grid, position, &sorting, &mut images);
+            for column in first..grid.sides[last] {
                 position[last] = column;
                 let (status, cell) = (play.status(position)?, row + column as usize);
-                ticker.tick((64 + blocks) as u64, cell as u64)?;
+                if column == first || column % 64 == 0 {
+                    ticker.tick(64 * (64 + blocks + images.len()) as u64, cell as u64)?;
+                }
                 if status == Status::Outside {
                     continue;
                 }
                 let lines = lines.as_mut();
-                lines.iter_mut().zip(&families).for_each(|(line, it)| *line = it.through(position));
+                lines.iter_mut().zip(&own).for_each(|(line, it)| *line = it.at(column));
                 if self.has_other_moves {
                     lines[lines.len() - 1] = spare;
                     others.clear();
@@ -212,10 +240,8 @@ impl Rays {
                     reached.chain([value]).for_each(|value| sets.clear_around(spare, value));
                 }
                 // A position ahead of another on a line is later when sorted, so this is not too soon.
-                while orderings::advance(&grid.groups, position) {
-                    if grid.contains(position) {
-                        sorting.iter().for_each(|it| sets.insert(it.through(position), value));
-                    }
+                for (crossing, _) in images.iter().filter(|(_, end)| column < *end) {
+                    sets.insert(crossing.at(column), value);
                 }
             }
             Ok(())
@@ -313,56 +339,24 @@ impl Rays {
     }
 }
 
-/// The values that each line has had.
-struct Sets {
-    words: Vec<u64>,
-    /// How many of a line's first blocks lack no value.
-    full_blocks: Vec<u32>,
-    /// Per line.
-    blocks: usize,
-}
-
-impl Sets {
-    #[inline(always)]
-    fn least_missing(&self, lines: &[usize]) -> usize {
-        let sets = self.words.as_chunks::<BLOCK>().0;
-        let mut block =
-            lines.iter().fold(0, |most, &line| most.max(self.full_blocks[line])) as usize;
-        loop {
-            let words = lines.iter().fold([0; BLOCK], |all, line| {
-                let set = &sets[line * self.blocks + block];
-                std::array::from_fn(|word| all[word] | set[word])
-            });
-            if words.iter().fold(u64::MAX, |all, word| all & word) != u64::MAX {
-                let first = (0..BLOCK - 1).fold((0, true), |(count, is_full), word| {
-                    let is_full = is_full & (words[word] == u64::MAX);
-                    (count + usize::from(is_full), is_full)
-                });
-                return 64 * (BLOCK * block + first.0) + words[first.0].trailing_ones() as usize;
-            }
-            block += 1;
+/// Lists the lines that the other orderings of a sorted row cross, each with the column at which
+/// that ordering leaves the grid. The row's last entry is 0.
+fn crossings_of_images(
+    grid: &Grid,
+    row: &[i64],
+    families: &[&Lines],
+    to: &mut Vec<(Crossing, i64)>,
+) {
+    to.clear();
+    // The entry that counts up is the largest of its group.
+    let mut image = Amount::from(row);
+    image[row.len() - 1] = i64::MAX;
+    while orderings::advance(&grid.groups, &mut image) {
+        let Some(axis) = image.iter().position(|&entry| entry == i64::MAX) else { break };
+        image[axis] = 0;
+        if grid.contains(&image) {
+            to.extend(families.iter().map(|it| (it.crossing(&image, axis), grid.sides[axis])));
         }
-    }
-
-    #[inline(always)]
-    fn insert(&mut self, line: usize, value: usize) {
-        let word = &mut self.words[line * self.blocks * BLOCK + value / 64];
-        *word |= 1 << (value % 64);
-        if *word == u64::MAX {
-            self.count_full_blocks(line);
-        }
-    }
-
-    /// Takes from a line the values that share a word with this one.
-    fn clear_around(&mut self, line: usize, value: usize) {
-        (self.words[line * self.blocks * BLOCK + value / 64], self.full_blocks[line]) = (0, 0);
-    }
-
-    #[cold]
-    fn count_full_blocks(&mut self, line: usize) {
-        let set = &self.words.as_chunks::<BLOCK>().0[line * self.blocks..][..self.blocks];
-        let full = &mut self.full_blocks[line];
-        let more = set[*full as usize..].iter().take_while(|&&block| block == [u64::MAX; BLOCK]);
-        *full += more.count() as u32;
+        image[axis] = i64::MAX;
     }
 }

@@ -13,6 +13,7 @@ mod runs;
 mod shortcuts;
 
 pub use linear::Linear;
+pub use nodes::{guarded, split_guards};
 
 use super::Finding;
 use crate::arithmetic::Unary;
