@@ -266,8 +266,8 @@ impl Component for HeapGame {
 
     fn look_up_run(&mut self, first: &[i64], values: &mut [i64]) -> bool {
         let Some(rows) = &mut self.rows else { return false };
-        if rows.table().is_none() && rows.scope.grundy == Need::Unwanted {
-            return rows.outcomes_by_law(first, values);
+        if rows.table().is_none() {
+            return rows.run_by_law(first, values);
         }
         let (Some(table), Some(mut state)) = (rows.table(), narrow(&rows.scope.largest)) else {
             return false;

@@ -177,13 +177,17 @@ impl HeapTables {
     }
 
     /// As `look_up_run`, from a law that is no conjecture. An error is left for its own row.
-    pub fn outcomes_by_law(&mut self, first: &[i64], values: &mut [i64]) -> bool {
+    pub fn run_by_law(&mut self, first: &[i64], values: &mut [i64]) -> bool {
         let mut state = self.scope.largest.clone();
         state.iter_mut().zip(first).for_each(|(heap, it)| *heap = it.unsigned_abs().into());
         values.iter_mut().all(|value| {
             let known = self.by_law(&state).ok().flatten().filter(|it| !it.basis.is_conjecture());
             state[first.len() - 1] += 1u8;
-            known.map(|it| *value = if it.wins { SOME_WIN } else { 0 }).is_some()
+            let found = known.and_then(|known| match known.grundy.map(i64::try_from) {
+                _ if self.scope.grundy == Need::Unwanted => Some(SOME_WIN * i64::from(known.wins)),
+                grundy => grundy?.ok(),
+            });
+            found.map(|found| *value = found).is_some()
         })
     }
 
