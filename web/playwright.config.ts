@@ -20,7 +20,7 @@ export default defineConfig({
     launchOptions: { executablePath: chromium, args: ["--disable-gpu", "--disable-quic"] },
   },
   webServer: {
-    command: `npx vite preview --outDir ${site} --host 127.0.0.1 --port ${port} --strictPort`,
+    command: `npx sirv ${site} --brotli --quiet --host 127.0.0.1 --port ${port}`,
     url: `http://127.0.0.1:${port}/`,
   },
 });
