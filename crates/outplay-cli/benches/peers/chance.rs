@@ -8,9 +8,10 @@ use std::process::Command;
 pub fn run(bench: &mut Bench) -> Result<()> {
     dilemma(bench, 4, "1.02", "0.1", 500)?;
     dilemma(bench, 24, "1.02", "2.4", 250)?;
-    rank(bench, 400, "about 1 s")?;
-    rank(bench, 2000, "")?;
-    rank(bench, 4000, "")?;
+    rank(bench, 400, "rating", "about 1 s")?;
+    rank(bench, 2000, "rating", "")?;
+    rank(bench, 2000, "rank", "no cliff")?;
+    rank(bench, 4000, "rank", "")?;
     let jobs = [
         ("parrondo best=20", "\"gain\":\"3613392/47747645\""),
         ("parrondo best=28", "\"gain\":\"3613392/47747645\""),
@@ -71,8 +72,8 @@ fn numbers(timing: &Timing, key: &str) -> Result<Vec<f64>> {
 }
 
 /// Fifteen games for each team, between random pairs.
-fn rank(bench: &Bench, teams: usize, target: &str) -> Result<()> {
-    let job = format!("rank, {teams} teams, {} games", 15 * teams);
+fn rank(bench: &Bench, teams: usize, key: &str, target: &str) -> Result<()> {
+    let job = format!("rank, {teams} teams, {} games, each {key}", 15 * teams);
     if !bench.wants(&job) {
         return Ok(());
     }
@@ -87,7 +88,9 @@ fn rank(bench: &Bench, teams: usize, target: &str) -> Result<()> {
     let path = bench.folder.join("season.csv");
     std::fs::write(&path, text)?;
     for (method, sum) in [("massey", 0.0), ("colley", teams as f64 / 2.0), ("markov", 1.0)] {
-        let ours = bench.time(outplay(&format!("rank method={method}")).arg(&path))?;
+        let ours = bench.time(
+            outplay(&format!("rank method={method} --columns player,{key},decimal")).arg(&path),
+        )?;
         let ratings = numbers(&ours, "decimal")?;
         if ratings.len() != teams || (ratings.iter().sum::<f64>() - sum).abs() > 1e-8 {
             return Err(format!("the {method} ratings do not add up to {sum}").into());

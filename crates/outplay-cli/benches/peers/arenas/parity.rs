@@ -67,10 +67,12 @@ fn hard_seeds(bench: &Bench, game: &Path) -> Result<()> {
         generate(bench, &format!("1000000 10000 1 2 0 {seed}"), game)?;
         bench.time(&mut solve(game))
     };
+    let mut ordinary = None;
     for seed in [2, 5, 7] {
         let job = format!("random_parity 1000000 10000 1 2 0 {seed}");
         if bench.wants(&job) {
-            bench.compare(&job, &time(seed)?, "outplay on seed 1", &time(1)?, "0.2");
+            let first = ordinary.take().map_or_else(|| time(1), Ok)?;
+            bench.compare(&job, &time(seed)?, "outplay on seed 1", ordinary.insert(first), "0.2");
         }
     }
     Ok(())
