@@ -47,7 +47,7 @@ pub struct QueryContext {
     pub played: Option<Vec<String>>,
     /// Use the reference path only.
     pub plain: bool,
-    /// Generate code almost at once, so that small tests reach it.
+    /// Generate code and share out rows almost at once, so that small tests reach both.
     pub compiles_early: bool,
     /// The largest heap that may be computed in search of a period.
     pub limit: Option<u64>,

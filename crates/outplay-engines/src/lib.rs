@@ -25,3 +25,6 @@ pub mod subtraction;
 pub mod tabulation;
 pub mod take_break;
 pub mod vector_subtraction;
+
+/// Makes rules again on another thread, which has this budget.
+pub type Twin<R> = Box<dyn FnOnce(&outplay_base::Budget) -> R + Send>;

@@ -3,6 +3,8 @@
 use crate::bench::{Bench, Result, outplay};
 use std::process::Command;
 
+const GAMES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/cases/everyday");
+
 /// A name, our command, and the baseline with its arguments. The last word that it prints must be
 /// in our answer. `DATA` is the folder of the lists that are drawn here.
 const JOBS: &[[&str; 3]] = &[
@@ -120,25 +122,42 @@ fn draw_lists(bench: &Bench) -> Result<()> {
 }
 
 pub fn run(bench: &mut Bench) -> Result<()> {
+    beside_cpp(bench)?;
+    for (job, words) in [
+        ("cut, 1200 by 1200, two threads", "cut.game 1200,1200"),
+        ("four, 300 by 300, two threads", "four.game 300,300"),
+    ] {
+        if bench.wants(job) {
+            let solve = |threads: u32| {
+                let words = format!("solve {words} --columns grundy --threads {threads}");
+                bench.time(outplay(&words).current_dir(GAMES))
+            };
+            let one = solve(1)?;
+            bench.compare(job, &solve(2)?.saying(&one.output)?, "one thread", &one, "");
+        }
+    }
+    Ok(())
+}
+
+fn beside_cpp(bench: &Bench) -> Result<()> {
     let jobs = Vec::from_iter(JOBS.iter().filter(|job| bench.wants(job[0])));
     if jobs.is_empty() {
         return Ok(());
     }
     draw_lists(bench)?;
-    let games = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/cases/everyday");
     let data = bench.folder.to_string_lossy();
     let programs = [bench.baseline("everyday.cpp")?, bench.baseline("lines.cpp")?];
     let mut logarithms = 0.0;
     for [name, command, baseline] in &jobs {
         let words = Vec::from_iter(baseline.split(' ').map(|word| word.replace("DATA", &data)));
         let program = &programs[usize::from(words[0] == "lines")];
-        let theirs = bench.time(Command::new(program).args(&words[1..]).current_dir(games))?;
+        let theirs = bench.time(Command::new(program).args(&words[1..]).current_dir(GAMES))?;
         let answer =
             theirs.output.split_whitespace().last().ok_or("the baseline printed nothing")?;
         let answer =
             answer.parse::<i64>().map_or(format!(":\"{answer}\"}}"), |it| format!(":{it}}}"));
         let command = format!("{} --threads 1", command.replace("DATA", &shlex::try_quote(&data)?));
-        let ours = bench.time(outplay(&command).current_dir(games))?.saying(&answer)?;
+        let ours = bench.time(outplay(&command).current_dir(GAMES))?.saying(&answer)?;
         let target = if words[0] == "lines" { "0.3" } else { "0.7" };
         bench.compare(name, &ours, &format!("{}.cpp", words[0]), &theirs, target);
         logarithms += (theirs.seconds / ours.seconds).ln();

@@ -4,7 +4,7 @@ use super::columns::{Column, Fact};
 use super::ranges::Ranges;
 use super::{CurrentRow, Front, Position, RowAnswers, count_unknown};
 use crate::component::{Need, Notation, OUTSIDE, SOME_WIN, Scope};
-use crate::query::Findings;
+use crate::query::{Findings, Shares};
 use crate::{QueryContext, positions};
 use outplay_base::words::join;
 use outplay_base::{Error, Record, Result, Sink};
@@ -12,31 +12,6 @@ use outplay_rules::structure::Filter;
 
 /// How many rows a component is asked to look up at once.
 const RUN: usize = 512;
-/// What a row adds is remembered for Grundy values below this.
-const MAX_REMEMBERED: usize = 1 << 16;
-
-/// By a row's value, what it adds to the count and the sum, where nothing else about it matters.
-#[derive(Default)]
-struct Shares(Vec<Option<(u32, i64)>>);
-
-impl Shares {
-    /// False if no row with this value has been seen.
-    #[inline]
-    fn add(&self, value: i64, findings: &mut Findings) -> bool {
-        let Some(&Some(share)) = self.0.get((value - SOME_WIN) as usize) else { return false };
-        let (count, sum) = findings.count_and_sum();
-        (*count, *sum) = (*count + u64::from(share.0), *sum + i128::from(share.1));
-        true
-    }
-
-    fn note(&mut self, value: i64, before: (u64, i128), findings: &mut Findings) {
-        let ((count, sum), place) = (findings.count_and_sum(), (value - SOME_WIN) as usize);
-        if place < MAX_REMEMBERED {
-            self.0.resize(self.0.len().max(place + 1), None);
-            self.0[place] = Some(((*count - before.0) as u32, (*sum - before.1) as i64));
-        }
-    }
-}
 
 impl Front {
     pub(super) fn answer_ranges(
@@ -90,11 +65,14 @@ impl Front {
             let values = &mut values[..count];
             let is_ready =
                 looks_up && !first.is_empty() && self.component().look_up_run(first, values);
-            for (step, &value) in values.iter().enumerate() {
-                first.last_mut().filter(|_| step > 0).into_iter().for_each(|last| *last += 1);
-                if is_ready && shares.add(value, findings) {
-                    continue;
+            let (start, mut step) = (first.last().copied().unwrap_or(0), 0);
+            loop {
+                if is_ready && has_shares {
+                    step += shares.add_seen(&values[step..], findings);
                 }
+                let Some(&value) = values.get(step) else { return Ok(true) };
+                first.last_mut().into_iter().for_each(|last| *last = start + step as i64);
+                step += 1;
                 let is_inside = match is_ready {
                     true => value != OUTSIDE,
                     false => self.component().enter(first, &mut answers.position.parts[0].part)?,
@@ -118,7 +96,6 @@ impl Front {
                     findings.pass_on(out)?;
                 }
             }
-            Ok(true)
         };
         let Some(mut losses) = losses else {
             return ranges.for_each_run(filter, RUN, &context.budget, &mut visit);

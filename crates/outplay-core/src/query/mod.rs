@@ -11,6 +11,7 @@ mod flags;
 mod parts;
 mod records;
 mod routine;
+mod shares;
 mod stored;
 mod summary;
 mod tally;
@@ -22,6 +23,7 @@ pub use outplay_rules::program::Type;
 pub use parts::Sums;
 pub use records::answer_from_records;
 pub use routine::Routine;
+pub(crate) use shares::Shares;
 pub use summary::{KEYS, marked};
 pub use tally::Tally;
 

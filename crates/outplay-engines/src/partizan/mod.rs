@@ -37,7 +37,7 @@ pub use expression::{Expression, PlayWords, Question, ValueOfWords};
 pub use parse::point_at;
 pub use portable::Portable;
 pub use print::MAX_PRINTED;
-pub use rules::{Options, PartizanRules, Twin};
+pub use rules::{Options, PartizanRules};
 pub use search::ValueSearch;
 pub use store::{Store, Value};
 pub use sums::{Estimate, GameId, Sum, SumRules, SumSearch, push_halves, whole_words};

@@ -2,6 +2,7 @@
 
 use super::Side;
 use super::table::Map;
+use crate::Twin;
 use outplay_base::{Budget, Error, Lease, Result, Ticker};
 use std::hash::Hash;
 use std::rc::Rc;
@@ -24,8 +25,6 @@ pub trait PartizanRules: Sized {
         None
     }
 }
-
-pub type Twin<R> = Box<dyn FnOnce(&Budget) -> R + Send>;
 
 impl<R: PartizanRules + 'static> PartizanRules for Rc<R> {
     type Part = R::Part;

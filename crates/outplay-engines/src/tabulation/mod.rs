@@ -12,14 +12,21 @@ mod layout;
 mod loopy;
 mod runs;
 mod table;
+mod wavefront;
 
 pub use layout::{Axis, Change, Layout, Limit, MAX_AXES};
 pub use loopy::{is_mostly_reached, solve_loopy};
 pub use runs::{MAX_RUN_PARTS, MAX_RUN_WORDS, Run};
 pub use table::{Aim, DRAWING, Format, Table, Tally, WINNING};
 
+use crate::Twin;
 use crate::states::{LOSS, WIN};
 use outplay_base::{Budget, Error, Lease, Result, Ticker};
+use std::ops::Range;
+use wavefront::{Cost, Wavefront};
+
+/// Threads share the rows once one has taken this much work, and this much for each node.
+pub const SHARED_ROW: [u64; 2] = [1 << 18, 64];
 
 /// How the work on some nodes ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,6 +46,13 @@ pub enum Stop {
     Fault,
 }
 
+impl Stop {
+    /// How many nodes passed over it counts for. The evaluator words a fault, which takes long.
+    fn penalty(self) -> u64 {
+        u64::from(self != Self::Done) + 64 * u64::from(self == Self::Fault)
+    }
+}
+
 pub trait Filler {
     /// Works on one node, or on whole blocks of one row. A node outside the domain is left as it is.
     /// Unless all are done, it gives a node in the block at which it stopped.
@@ -46,6 +60,9 @@ pub trait Filler {
 
     /// About how many nodes it sweeps in the time that a search from the rules takes for one.
     fn pace(&self) -> u64;
+
+    /// A way to make the same filler on another thread, for a copy of the table.
+    fn twin(&self) -> Twin<Box<dyn Filler>>;
 }
 
 /// Why there is no value.
@@ -93,6 +110,23 @@ fn fill_some(
     Ok((fill_one(filler, table, first)?, first + 1))
 }
 
+/// As [`fill_some`], leaving out what is past the limits.
+fn sweep_some(
+    filler: &mut dyn Filler,
+    table: &mut Table,
+    limits: &[Limit],
+    Range { start, end }: Range<u64>,
+) -> Result<(Stop, u64)> {
+    let wanted = if limits.is_empty() { 0..end } else { table.layout.row_within(start, limits) };
+    match start {
+        _ if start < wanted.start => Ok((Stop::Done, wanted.start)),
+        _ if start >= wanted.end => {
+            Ok((Stop::Done, (start + 1).next_multiple_of(table.layout.row())))
+        }
+        _ => fill_some(filler, table, start, end.min(wanted.end)),
+    }
+}
+
 /// A node that waits for its options, which are the waiting requests from `start` on.
 struct Frame {
     node: u64,
@@ -117,12 +151,21 @@ pub struct Tabulation {
     swept: u64,
     sweep_work: u64,
     passed_over: u64,
+    /// As [`SHARED_ROW`]. None if one thread does all.
+    shared_row: Option<[u64; 2]>,
     ticker: Ticker,
     lease: Lease,
+    budget: Budget,
 }
 
 impl Tabulation {
-    pub fn new(table: Table, may_draw: bool, limits: Vec<Limit>, budget: &Budget) -> Result<Self> {
+    pub fn new(
+        table: Table,
+        may_draw: bool,
+        limits: Vec<Limit>,
+        shared_row: [u64; 2],
+        budget: &Budget,
+    ) -> Result<Self> {
         let mut lease = table.lease.another();
         Ok(Self {
             opened: lease.zeroed(table.layout.cells.div_ceil(64).into())?,
@@ -137,7 +180,9 @@ impl Tabulation {
             swept: 0,
             sweep_work: 0,
             passed_over: 0,
+            shared_row: (budget.threads() > 1).then_some(shared_row),
             lease,
+            budget: budget.clone(),
         })
     }
 
@@ -257,32 +302,61 @@ impl Tabulation {
         }
         // Positions that play cannot reach may have far more moves than those that it can.
         let allowance = self.reached.saturating_mul(pace).saturating_mul(self.heaviest + 32);
+        let (row, mut work_before_row) = (self.table.layout.row(), self.sweep_work);
         while self.swept < end
             && self.sweep_work < allowance
-            && self.passed_over < 4 * self.reached + self.swept / 16
+            && self.passed_over < self.may_pass_over()
         {
-            let work = self.table.work;
-            let (layout, first) = (&self.table.layout, self.swept);
-            let wanted = if self.limits.is_empty() {
-                0..end
-            } else {
-                layout.row_within(first, &self.limits)
-            };
-            let (stop, next) = match first {
-                _ if first < wanted.start => (Stop::Done, wanted.start),
-                _ if first >= wanted.end => {
-                    (Stop::Done, (first + 1).next_multiple_of(layout.row()))
+            if self.swept.is_multiple_of(row) {
+                let row_work =
+                    self.sweep_work - std::mem::replace(&mut work_before_row, self.sweep_work);
+                if self.share_rows(filler, end / row, row_work, allowance)? {
+                    continue;
                 }
-                _ => fill_some(filler, &mut self.table, first, end.min(wanted.end))?,
-            };
+            }
+            let work = self.table.work;
+            let (stop, next) = sweep_some(filler, &mut self.table, &self.limits, self.swept..end)?;
             if stop == Stop::TooWide {
                 return Err(Failure::Stop(stop));
             }
-            // The evaluator words a fault, which takes long.
-            self.passed_over += u64::from(stop != Stop::Done) + 64 * u64::from(stop == Stop::Fault);
+            self.passed_over += stop.penalty();
             (self.swept, self.sweep_work) = (next, self.sweep_work + self.table.work - work);
             self.ticker.tick(64 + (self.table.work - work) / 64, next)?;
         }
         Ok(())
+    }
+
+    fn may_pass_over(&self) -> u64 {
+        4 * self.reached + self.swept / 16
+    }
+
+    /// Sweeps rows before `end` on all threads, if the last row's work shows that this pays.
+    /// Returns whether it did.
+    fn share_rows(
+        &mut self,
+        filler: &mut dyn Filler,
+        end: u64,
+        row_work: u64,
+        allowance: u64,
+    ) -> Result<bool> {
+        let (row, work) = (self.table.layout.row(), allowance - self.sweep_work);
+        let (first, Some([for_row, for_node])) = (self.swept / row, self.shared_row) else {
+            return Ok(false);
+        };
+        // Each helper first copies the table and compiles the rules.
+        let ahead = row_work.saturating_mul(end.saturating_sub(first)).min(work);
+        let least = (64 * for_row).max(for_node.saturating_mul(self.table.layout.cells) / 8);
+        if row_work < for_row.max(for_node * row).max(1) || ahead <= least {
+            return Ok(false);
+        }
+        let most = Cost { work, passed_over: self.may_pass_over() - self.passed_over };
+        let front = Wavefront::new(first..end, &self.limits, most);
+        let (next, spent) = front.run(filler, &mut self.table, &self.budget)?;
+        if next < end && spent.work < work {
+            self.shared_row = None;
+        }
+        (self.swept, self.sweep_work) = (next * row, self.sweep_work + spent.work);
+        self.passed_over += spent.passed_over;
+        Ok(true)
     }
 }

@@ -4,7 +4,7 @@ use super::table::{DRAWING, WINNING};
 use super::{Aim, MAX_AXES, Stop, Table};
 use crate::states::{DRAW, LOSS, WIN};
 use bytemuck::{Pod, cast_slice};
-use std::ops::BitXor;
+use std::ops::{BitOr, BitXor};
 
 pub const MAX_RUN_PARTS: usize = 4;
 /// The number of moves, and the entries of the first.
@@ -15,7 +15,7 @@ const LANES: usize = 8;
 #[derive(Clone, Debug)]
 pub struct Run {
     /// What each move adds to each entry of each part of the one before.
-    pub steps: Vec<i64>,
+    pub steps: Vec<i32>,
     pub again: bool,
 }
 
@@ -42,24 +42,26 @@ impl Table {
     /// Takes the moves whose number and first parts are in `words`, where `side` is to move. Gives
     /// the worth of the best, for an outcome. The table has no tags.
     pub fn take_run(&mut self, run: &Run, words: &[i64], side: usize) -> Result<i64, Stop> {
-        let (count, axes) = (words[0], &self.layout.axes);
+        let count = if run.steps.iter().all(|&step| step == 0) { 1 } else { words[0] };
+        let axes = &self.layout.axes;
         let next_side = if run.again { side } else { side ^ (self.layout.sides as usize - 1) };
+        // A longer run is left to the search, so that no step times the turns can overflow.
+        let turns = i64::from(u32::try_from(count - 1).map_err(|_| Stop::Fault)?);
         let (mut lines, mut parts) = ([Line::default(); MAX_RUN_PARTS], 0);
-        let (mut entries, mut is_inside) = (words[1..].iter().zip(&run.steps), true);
-        while entries.len() > 0 {
+        let (mut entries, mut steps) = (&words[1..], &run.steps[..]);
+        while let Some((own, later)) = steps.split_at_checked(axes.len()) {
             let (mut first, mut stride) = (next_side as i64, 0i64);
-            for (axis, (&entry, &step)) in axes.iter().zip(&mut entries) {
-                let last = i128::from(entry) + i128::from(step) * i128::from(count - 1);
-                is_inside &= (axis.low..=axis.high).contains(&entry)
-                    & (axis.low.into()..=axis.high.into()).contains(&last);
-                let steps = entry.wrapping_sub(axis.first());
-                first = first.wrapping_add(steps.wrapping_mul(axis.stride));
+            for ((axis, &entry), &step) in axes.iter().zip(entries).zip(own) {
+                let (start, step) = (entry.wrapping_sub(axis.low), i64::from(step));
+                if (start as u64).max(start.wrapping_add(step * turns) as u64) >= axis.extent() {
+                    return Err(Stop::Outside);
+                }
+                first += (entry - axis.first()) * axis.stride;
                 stride = stride.wrapping_add(step.wrapping_mul(axis.stride));
             }
             lines[parts] = Line { first: first as usize, stride: stride as isize };
-            parts += 1;
+            (entries, steps, parts) = (&entries[axes.len()..], later, parts + 1);
         }
-        is_inside.then_some(()).ok_or(Stop::Outside)?;
         let lines = &lines[..parts];
         let count = distinct_moves(lines, count as usize);
         let Self { words, seen, stamp, .. } = self;
@@ -87,7 +89,6 @@ fn distinct_moves(lines: &[Line], count: usize) -> usize {
         Line { first: pair[0].at(count - 1), stride: pair[0].stride.wrapping_neg() } == *pair[1]
     };
     let is_mirrored = match lines {
-        _ if lines.iter().all(|line| line.stride == 0) => return 1,
         [a, b] => mirrors([a, b]),
         [a, b, c] => [[a, b, c], [b, c, a], [c, a, b]]
             .iter()
@@ -120,7 +121,7 @@ fn judge(cells: &[u8], line: Line, count: usize, again: bool) -> (i64, bool) {
 }
 
 /// What a cell of Grundy values holds.
-trait Code: Pod + Eq + Into<u32> + BitXor<Output = Self> {
+trait Code: Pod + Eq + Into<u32> + From<bool> + BitOr<Output = Self> + BitXor<Output = Self> {
     fn value(self) -> Self;
 }
 
@@ -137,7 +138,7 @@ macro_rules! codes {
 
 codes!(u8 u16 u32);
 
-/// Stamps the value of each move, unless it returns that some part is not solved.
+/// Stamps the value of each move. Returns whether all the parts are solved.
 fn mark<T: Code>(cells: &[T], lines: &[Line], count: usize, seen: &mut [u32], stamp: u32) -> bool {
     // For a narrow cell the mask is a constant, which spares the test of each index.
     let mask =
@@ -162,12 +163,9 @@ fn mark<T: Code>(cells: &[T], lines: &[Line], count: usize, seen: &mut [u32], st
     let row = |line: &Line| line.slice(cells, count).unwrap_or_default();
     // A pass of its own is vectorised, and halves the work of the next.
     let has_gap = |line| row(line).iter().fold(false, |any, &code| any | (code == T::zeroed()));
-    if lines.iter().any(has_gap) {
-        return false;
-    }
     match lines {
-        [line] => row(line).iter().for_each(|code| take(code.value())),
-        [a, b] if a.stride != b.stride => {
+        [line] if !has_gap(line) => row(line).iter().for_each(|code| take(code.value())),
+        [a, b] if a.stride != b.stride && !has_gap(a) && !has_gap(b) => {
             let mut take_pairs = |rising: &[T], falling: &[T]| {
                 rising
                     .iter()
@@ -179,28 +177,36 @@ fn mark<T: Code>(cells: &[T], lines: &[Line], count: usize, seen: &mut [u32], st
             rising.0.iter().zip(falling.1.iter().rev()).for_each(|(a, b)| take_pairs(a, b));
             take_pairs(rising.1, falling.0);
         }
-        // The last lanes take some moves again.
-        _ => (0..count).step_by(LANES).for_each(|start| {
-            sums_in_lanes(cells, lines, start.min(count - LANES)).into_iter().for_each(&mut take)
-        }),
+        _ => return take_in_lanes(cells, lines, count, take),
     }
     true
 }
 
-/// The values of the moves from `start` on, whose parts all go along rows.
+/// For at least `LANES` moves, whose parts all go along rows. Returns whether those are solved.
 #[inline(always)]
-fn sums_in_lanes<T: Code>(cells: &[T], lines: &[Line], start: usize) -> [T; LANES] {
-    let (mut rising, mut falling) = ([T::zeroed(); LANES], [T::zeroed(); LANES]);
-    let add = |sums: &mut [T; LANES], first: usize| {
-        for (sum, code) in sums.iter_mut().zip(&cells[first..first + LANES]) {
-            *sum = *sum ^ code.value();
+fn take_in_lanes<T: Code>(
+    cells: &[T],
+    lines: &[Line],
+    count: usize,
+    mut take: impl FnMut(T),
+) -> bool {
+    let (zeros, mut gaps) = ([T::zeroed(); LANES], [T::zeroed(); LANES]);
+    // The last lanes take some moves again.
+    for start in (0..count).step_by(LANES).map(|start| start.min(count - LANES)) {
+        let (mut rising, mut falling) = (zeros, zeros);
+        let mut add = |sums: &mut [T; LANES], first: usize| {
+            for (lane, &code) in cells[first..first + LANES].iter().enumerate() {
+                sums[lane] = sums[lane] ^ code.value();
+                gaps[lane] = gaps[lane] | T::from(code == T::zeroed());
+            }
+        };
+        for line in lines {
+            match line.stride {
+                1 => add(&mut rising, line.first + start),
+                _ => add(&mut falling, line.first + 1 - start - LANES),
+            }
         }
-    };
-    for line in lines {
-        match line.stride {
-            1 => add(&mut rising, line.first + start),
-            _ => add(&mut falling, line.first + 1 - start - LANES),
-        }
+        rising.iter().zip(falling.iter().rev()).for_each(|(&up, &down)| take(up ^ down));
     }
-    std::array::from_fn(|lane| rising[lane] ^ falling[LANES - 1 - lane])
+    gaps == zeros
 }

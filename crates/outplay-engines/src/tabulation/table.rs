@@ -107,6 +107,13 @@ impl Table {
         })
     }
 
+    /// One with the same cells, for another thread.
+    pub(super) fn copy(&self, budget: &Budget) -> Result<Self> {
+        let mut copy = Self::new(self.layout.clone(), self.format, self.aim, self.misere, budget)?;
+        copy.words.copy_from_slice(&self.words);
+        Ok(copy)
+    }
+
     /// The cell of a node, and its tag as the cell holds it.
     #[inline]
     pub(super) fn place(&self, node: u64) -> (usize, u64) {

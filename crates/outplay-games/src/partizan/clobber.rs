@@ -6,7 +6,8 @@ use outplay_base::{Datum, Result};
 use outplay_core::partizan::words::{Alphabet, changes};
 use outplay_core::partizan::{Method, Notation, Partizan, PlayedOut};
 use outplay_core::{Entry, QueryContext, Verb, keys};
-use outplay_engines::partizan::{Estimate, Options, PartizanRules, Side, SumRules, Twin};
+use outplay_engines::Twin;
+use outplay_engines::partizan::{Estimate, Options, PartizanRules, Side, SumRules};
 
 pub const ENTRY: Entry = Entry {
     name: "clobber",

@@ -7,8 +7,9 @@ use outplay_base::Result;
 use outplay_base::simd::Simd;
 use outplay_core::QueryContext;
 use outplay_core::partizan::{Method, PlayedOut, Terming, read_letters, write_letters};
+use outplay_engines::Twin;
 use outplay_engines::partizan::{
-    Dyadic, Options, PartizanRules, Side, Store, Sum, SumRules, Twin, Value,
+    Dyadic, Options, PartizanRules, Side, Store, Sum, SumRules, Value,
 };
 use std::collections::BTreeMap;
 

@@ -4,7 +4,8 @@ use outplay_core::partizan::{
     Method, Notation, Packed, Partizan, PlayedOut, read_letters, write_letters,
 };
 use outplay_core::{Entry, QueryContext, Verb, keys};
-use outplay_engines::partizan::{Estimate, Options, PartizanRules, Side, SumRules, Twin};
+use outplay_engines::Twin;
+use outplay_engines::partizan::{Estimate, Options, PartizanRules, Side, SumRules};
 
 pub const ENTRY: Entry = Entry {
     name: "toads-and-frogs",

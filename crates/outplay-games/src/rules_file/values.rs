@@ -5,8 +5,9 @@ use super::move_generator::{Compiled, MoveGenerator};
 use outplay_base::Result;
 use outplay_core::QueryContext;
 use outplay_core::partizan::PlayedOut;
+use outplay_engines::Twin;
 use outplay_engines::partizan::{
-    Estimate, Options, PartizanRules, Side, SumRules, Twin, push_halves, whole_words,
+    Estimate, Options, PartizanRules, Side, SumRules, push_halves, whole_words,
 };
 use std::cell::RefCell;
 use std::rc::Rc;

@@ -5,8 +5,9 @@ use super::labelling::{Labeller, Piece};
 use super::{Colouring, Tinted, allows};
 use outplay_base::Result;
 use outplay_base::graph::set::{Set, Wide};
+use outplay_engines::Twin;
 use outplay_engines::partizan::{
-    Estimate, Options, PartizanRules, Side, SumRules, Twin, push_halves, whole_words,
+    Estimate, Options, PartizanRules, Side, SumRules, push_halves, whole_words,
 };
 use std::cell::RefCell;
 

@@ -5,10 +5,11 @@ use super::library::{Copies, Library, PartKey, Reader, Worth};
 use super::loose::Loose;
 use super::terms::Terms;
 use super::{Estimate, GameId, SumRules};
+use crate::Twin;
 use crate::partizan::rules::Term;
 use crate::partizan::search::Allowance;
 use crate::partizan::table::Numbering;
-use crate::partizan::{Dyadic, Options, Side, Twin, Value, ValueSearch};
+use crate::partizan::{Dyadic, Options, Side, Value, ValueSearch};
 use outplay_base::{Budget, Result};
 use std::rc::Rc;
 

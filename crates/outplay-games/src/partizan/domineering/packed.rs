@@ -4,7 +4,8 @@ use super::counts::View;
 use crate::partizan::bit_board::{Bits, Layout};
 use crate::partizan::regions::BRIEF;
 use outplay_base::Result;
-use outplay_engines::partizan::{Estimate, Options, PartizanRules, Side, SumRules, Twin};
+use outplay_engines::Twin;
+use outplay_engines::partizan::{Estimate, Options, PartizanRules, Side, SumRules};
 use std::hint::select_unpredictable;
 
 /// The value of a region of so many cells is always given.

@@ -5,7 +5,8 @@ use crate::partizan::bit_board::{Bits, Layout, for_each_region};
 use crate::partizan::grid::Grid;
 use crate::partizan::regions::{BRIEF, PIECES};
 use outplay_base::Result;
-use outplay_engines::partizan::{Estimate, Options, PartizanRules, Side, SumRules, Twin};
+use outplay_engines::Twin;
+use outplay_engines::partizan::{Estimate, Options, PartizanRules, Side, SumRules};
 
 /// Left's stones, Right's, and the free cells.
 pub type Region = [u64; 3];

@@ -3,6 +3,7 @@
 
 use outplay_base::{Budget, ErrorKind, Result};
 use outplay_core::QueryContext;
+use outplay_engines::Twin;
 use outplay_engines::orderings;
 use outplay_engines::tabulation::{Aim, Filler, MAX_AXES, Stop, Table, Tally};
 use outplay_jit::TableCode;
@@ -208,5 +209,14 @@ impl Filler for RulesFiller {
 
     fn pace(&self) -> u64 {
         if self.warm_up.is_some() || self.code.is_some() { 256 } else { 4 }
+    }
+
+    fn twin(&self) -> Twin<Box<dyn Filler>> {
+        let (game, groups, aim) = (self.game.clone(), self.groups.clone(), self.aim);
+        Box::new(move |budget| {
+            let (evaluator, warm_up) =
+                (Evaluator::new(&game, budget), TableCode::IS_SUPPORTED.then_some(1));
+            Box::new(Self { game, groups, aim, evaluator, warm_up, code: None })
+        })
     }
 }

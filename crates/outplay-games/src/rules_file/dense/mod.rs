@@ -269,9 +269,10 @@ impl Dense {
                 groups.is_empty() && table.layout.descends && table.layout.row() >= MIN_LIMITED_ROW;
             let limits =
                 if has_limits { self.game.limits(&self.asked, &bounds) } else { Vec::new() };
+            let shared_row = if context.compiles_early { [0; 2] } else { tabulation::SHARED_ROW };
             let filler = RulesFiller::new(game, groups, self.aim, context);
             return Ok(Solver::Descending(Box::new((
-                Tabulation::new(table, self.may_draw, limits, budget)?,
+                Tabulation::new(table, self.may_draw, limits, shared_row, budget)?,
                 filler,
             ))));
         }

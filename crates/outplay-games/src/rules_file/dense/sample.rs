@@ -96,8 +96,9 @@ impl<'a> Sample<'a> {
                         continue;
                     };
                     let steps = first.iter().zip(&self.game.runs[run].steps);
-                    let last = steps
-                        .map(|(entry, step)| entry.saturating_add(step.saturating_mul(count - 1)));
+                    let last = steps.map(|(entry, &step)| {
+                        entry.saturating_add((count - 1).saturating_mul(step.into()))
+                    });
                     let ends = Vec::from_iter(first.iter().copied().chain(last));
                     options.extend(ends.chunks(from.len()).map(Position::from));
                     moves = moves.saturating_add(*count as u64);

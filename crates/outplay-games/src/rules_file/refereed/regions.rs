@@ -3,8 +3,9 @@
 use crate::rules_file::values::{SMALL_SIZE, WHOLE};
 use outplay_base::Result;
 use outplay_core::QueryContext;
+use outplay_engines::Twin;
 use outplay_engines::partizan::{
-    Estimate, Options, PartizanRules, Side, SumRules, Twin, push_halves, whole_words,
+    Estimate, Options, PartizanRules, Side, SumRules, push_halves, whole_words,
 };
 use outplay_rules::referee::{KeyedGame, Rulebook, SignedGame, Unsigned};
 use std::rc::Rc;

@@ -213,7 +213,9 @@ fn dense_tables_give_the_results_of_search_whether_compiled_or_not() {
     let mut compared = 0;
     for seed in seeds(250) {
         let ((text, corner), mut random) = (draw(seed), Rng::with_seed(seed));
-        let budget = Budget::start(Settings { memory: Some(20 << 20), ..Settings::default() });
+        let threads = Some(1 + seed as usize % 4);
+        let budget =
+            Budget::start(Settings { memory: Some(20 << 20), threads, ..Settings::default() });
         let misere = !text.contains("gain")
             && !text.contains(" if x == 0")
             && !text.contains(") + (")

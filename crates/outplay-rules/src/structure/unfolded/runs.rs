@@ -108,8 +108,8 @@ impl Shortener<'_> {
         let (runs, parts, local) = (self.runs.as_mut()?, nodes::parts_of(body)?, turns.local);
         let (&Op::Move(tag), ..=MAX_RUN_PARTS) = (&body.op, parts.len()) else { return None };
         let entries = parts.concat();
-        let pace = |entry: &Node| Some(Linear::of(entry).along(local)?.0);
-        let steps = entries.iter().map(pace).collect::<Option<Vec<i64>>>()?;
+        let pace = |entry: &Node| i32::try_from(Linear::of(entry).along(local)?.0).ok();
+        let steps = entries.iter().map(pace).collect::<Option<Vec<i32>>>()?;
         for entry in
             entries.iter().filter(|it| !matches!(it.op, Op::Coordinate(_) | Op::Const(0..)))
         {
