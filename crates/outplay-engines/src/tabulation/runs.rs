@@ -138,58 +138,83 @@ macro_rules! codes {
 
 codes!(u8 u16 u32);
 
+/// The stamps of one node's options.
+struct Stamps<'a> {
+    seen: &'a mut [u32],
+    stamp: u32,
+}
+
+impl Stamps<'_> {
+    /// For a narrow cell the range is a constant, so its test moves out of a loop.
+    #[inline(always)]
+    fn take<T: Code>(&mut self, value: T) {
+        let most = if size_of::<T>() < 4 {
+            T::zeroed().value().into() as usize
+        } else {
+            self.seen.len() - 1
+        };
+        self.seen[..=most][value.into() as usize & most] = self.stamp;
+    }
+
+    #[inline(always)]
+    fn take_pairs<T: Code>(&mut self, rising: &[T], falling: &[T]) {
+        for (a, b) in rising.iter().zip(falling.iter().rev()) {
+            self.take(a.value() ^ b.value());
+        }
+    }
+
+    /// Along any lines. Returns whether all the parts are solved.
+    #[inline(always)]
+    fn take_one_by_one<T: Code>(&mut self, cells: &[T], lines: &[Line], count: usize) -> bool {
+        let mut are_solved = true;
+        for turn in 0..count {
+            let mut sum = T::zeroed();
+            for line in lines {
+                let code = cells[line.at(turn)];
+                (sum, are_solved) = (sum ^ code.value(), are_solved & (code != T::zeroed()));
+            }
+            self.take(sum);
+        }
+        are_solved
+    }
+}
+
 /// Stamps the value of each move. Returns whether all the parts are solved.
 fn mark<T: Code>(cells: &[T], lines: &[Line], count: usize, seen: &mut [u32], stamp: u32) -> bool {
-    // For a narrow cell the mask is a constant, which spares the test of each index.
-    let mask =
-        if size_of::<T>() < 4 { T::zeroed().value().into() as usize } else { seen.len() - 1 };
-    let seen = &mut seen[..=mask];
-    let mut take = |value: T| seen[value.into() as usize & mask] = stamp;
+    let stamps = &mut Stamps { seen, stamp };
     if count < LANES || lines.iter().any(|line| line.stride.abs() != 1) {
-        let mut are_solved = true;
-        let mut value = |line: &Line, turn| {
-            are_solved &= cells[line.at(turn)] != T::zeroed();
-            cells[line.at(turn)].value()
+        // With a fixed number of lines, the loop over them unrolls.
+        return match *lines {
+            [line] => stamps.take_one_by_one(cells, &[line], count),
+            [a, b] => stamps.take_one_by_one(cells, &[a, b], count),
+            _ => stamps.take_one_by_one(cells, lines, count),
         };
-        match lines {
-            [line] => (0..count).for_each(|turn| take(value(line, turn))),
-            [a, b] => (0..count).for_each(|turn| take(value(a, turn) ^ value(b, turn))),
-            _ => (0..count).for_each(|turn| {
-                take(lines.iter().fold(T::zeroed(), |sum, line| sum ^ value(line, turn)))
-            }),
-        }
-        return are_solved;
     }
     let row = |line: &Line| line.slice(cells, count).unwrap_or_default();
     // A pass of its own is vectorised, and halves the work of the next.
     let has_gap = |line| row(line).iter().fold(false, |any, &code| any | (code == T::zeroed()));
     match lines {
-        [line] if !has_gap(line) => row(line).iter().for_each(|code| take(code.value())),
+        [line] if !has_gap(line) => {
+            for code in row(line) {
+                stamps.take(code.value());
+            }
+        }
         [a, b] if a.stride != b.stride && !has_gap(a) && !has_gap(b) => {
-            let mut take_pairs = |rising: &[T], falling: &[T]| {
-                rising
-                    .iter()
-                    .zip(falling.iter().rev())
-                    .for_each(|(a, b)| take(a.value() ^ b.value()))
-            };
             // In fours, which the compiler unrolls.
             let (rising, falling) = (row(a).as_chunks::<4>(), row(b).as_rchunks::<4>());
-            rising.0.iter().zip(falling.1.iter().rev()).for_each(|(a, b)| take_pairs(a, b));
-            take_pairs(rising.1, falling.0);
+            for (a, b) in rising.0.iter().zip(falling.1.iter().rev()) {
+                stamps.take_pairs(a, b);
+            }
+            stamps.take_pairs(rising.1, falling.0);
         }
-        _ => return take_in_lanes(cells, lines, count, take),
+        _ => return take_in_lanes(cells, lines, count, stamps),
     }
     true
 }
 
 /// For at least `LANES` moves, whose parts all go along rows. Returns whether those are solved.
 #[inline(always)]
-fn take_in_lanes<T: Code>(
-    cells: &[T],
-    lines: &[Line],
-    count: usize,
-    mut take: impl FnMut(T),
-) -> bool {
+fn take_in_lanes<T: Code>(cells: &[T], lines: &[Line], count: usize, stamps: &mut Stamps) -> bool {
     let (zeros, mut gaps) = ([T::zeroed(); LANES], [T::zeroed(); LANES]);
     // The last lanes take some moves again.
     for start in (0..count).step_by(LANES).map(|start| start.min(count - LANES)) {
@@ -206,7 +231,9 @@ fn take_in_lanes<T: Code>(
                 _ => add(&mut falling, line.first + 1 - start - LANES),
             }
         }
-        rising.iter().zip(falling.iter().rev()).for_each(|(&up, &down)| take(up ^ down));
+        for (&up, &down) in rising.iter().zip(falling.iter().rev()) {
+            stamps.take(up ^ down);
+        }
     }
     gaps == zeros
 }
