@@ -4,7 +4,6 @@ use crate::emit::{Emitter, Held};
 use crate::filters::is_fixed;
 use crate::steps::Sink;
 use cranelift_codegen::ir::condcodes::IntCC;
-use cranelift_codegen::ir::types::I64;
 use cranelift_codegen::ir::{Block, InstBuilder, Value};
 use outplay_rules::arithmetic::Binary;
 use outplay_rules::program::{Node, Op};
@@ -72,7 +71,7 @@ impl Emitter<'_> {
         {
             return false;
         }
-        let ([head, turn, after], number) = (self.blocks(), self.int(number));
+        let ([after], number) = (self.blocks(), self.int(number));
         let is_empty = self.builder.ins().icmp(IntCC::SignedGreaterThan, ends[0], ends[1]);
         self.leave_if(is_empty, after);
         let [first, past] = [(ends[0], 1), (ends[1], 2)].map(|(end, bit)| {
@@ -82,22 +81,21 @@ impl Emitter<'_> {
         let range = self.builder.ins().isub(past, first);
         let passing = if is_set { number } else { self.builder.ins().bnot(number) };
         let passing = self.builder.ins().band(passing, range);
-        let (left, heap) = (self.builder.append_block_param(head, I64), self.get(self.heap));
-        self.builder.ins().jump(head, &[passing.into()]);
-        self.builder.switch_to_block(head);
-        self.builder.ins().brif(left, turn, &[], after, &[]);
-        self.builder.switch_to_block(turn);
-        self.start_turn(body.size(), sink.is_out());
-        let place = self.builder.ins().ctz(left);
-        let variable = self.plus(place, -offset);
-        let variable = self.bounded(variable, turns);
-        self.locals.insert(local, Held::Int(variable));
-        self.step(&guarded(tests[1..].to_vec(), inner.clone()), sink, stop);
-        self.set(self.heap, heap);
-        let below = self.plus(left, -1);
-        let left = self.builder.ins().band(left, below);
-        self.builder.ins().jump(head, &[left.into()]);
-        self.builder.switch_to_block(after);
+        let (left, rest) = (self.variable(0), guarded(tests[1..].to_vec(), inner.clone()));
+        self.set(left, passing);
+        self.repeat_until(body.size(), sink.is_out(), &mut |emitter, done| {
+            let bits = emitter.get(left);
+            let is_empty = emitter.compare(IntCC::Equal, bits, 0);
+            emitter.leave_if(is_empty, done);
+            let (place, below) = (emitter.builder.ins().ctz(bits), emitter.plus(bits, -1));
+            let later = emitter.builder.ins().band(bits, below);
+            emitter.set(left, later);
+            let variable = emitter.plus(place, -offset);
+            let variable = emitter.bounded(variable, turns);
+            emitter.locals.insert(local, Held::Int(variable));
+            emitter.step(&rest, sink, stop);
+        });
+        self.jump(after, after);
         true
     }
 }

@@ -203,6 +203,8 @@ impl Emitter<'_> {
 
     fn movement(&mut self, tag: Tag, operands: &[Node]) {
         let ([dropped, after], start, zero) = (self.blocks(), self.get(self.out), self.constant(0));
+        // Else each test on the way may become a jump over the code that leads there.
+        self.builder.set_cold_block(dropped);
         self.push(zero);
         let mut words = self.step(&operands[0], Sink::Out, dropped).map(|words| words + 1);
         if let Some(gain) = operands.get(1) {
@@ -226,26 +228,33 @@ impl Emitter<'_> {
         let added = self.step(entries, Sink::Out, self.fault);
         let part = List { start, length: self.written_since(start, added) };
         self.store(part.length, header, 0);
-        // As unsigned numbers, negative entries are the largest.
         let letters =
             self.admission.and_then(|it| it.rules.scope.shape.alphabet.as_ref()).map(Vec::len);
-        let most = letters.map_or(i64::MAX, |letters| letters as i64 - 1);
-        let mut test = |emitter: &mut Self, _: Value, entry: Value| {
-            let is_outside = match letters {
-                Some(_) => emitter.compare(IntCC::UnsignedGreaterThan, entry, most),
-                None => emitter.compare(IntCC::SignedLessThan, entry, 0),
+        // One test serves all the entries: of their signs, or of the largest as an unsigned number.
+        let worst = self.variable(0);
+        let mut take = |emitter: &mut Self, _: Value, entry: Value| {
+            let so_far = emitter.get(worst);
+            let so_far = match letters {
+                Some(_) => emitter.builder.ins().umax(so_far, entry),
+                None => emitter.builder.ins().bor(so_far, entry),
             };
-            emitter.leave_if(is_outside, outside);
+            emitter.set(worst, so_far);
             None
         };
         match added {
             Some(count @ ..=8) => (0..count).for_each(|index| {
                 let index = self.constant(index);
                 let entry = self.entry(start, index);
-                test(self, index, entry);
+                take(self, index, entry);
             }),
-            _ => drop(self.each_entry(part, 2, false, &mut test)),
+            _ => drop(self.each_entry(part, 2, false, &mut take)),
         }
+        let worst = self.get(worst);
+        let is_outside = match letters {
+            Some(letters) => self.compare(IntCC::UnsignedGreaterThan, worst, letters as i64 - 1),
+            None => self.compare(IntCC::SignedLessThan, worst, 0),
+        };
+        self.leave_if(is_outside, outside);
         self.admit(part, outside);
         added.map(|count| count + 1)
     }

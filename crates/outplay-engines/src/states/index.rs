@@ -69,7 +69,7 @@ impl Index {
     }
 
     /// Starts the fetch, so that those of many positions overlap.
-    #[inline]
+    #[inline(always)]
     pub fn request(&mut self, position: &[i64]) -> Result<Ticket> {
         if position.len() == self.sides.len() {
             let step = |cell: i64, (&entry, &side): (&i64, &i64)| {

@@ -207,14 +207,21 @@ fn mark<T: Code>(cells: &[T], lines: &[Line], count: usize, seen: &mut [u32], st
             }
             stamps.take_pairs(rising.1, falling.0);
         }
-        _ => return take_in_lanes(cells, lines, count, stamps),
+        _ => return take_in_lanes(cells, lines, count, stamps.seen, stamp),
     }
     true
 }
 
 /// For at least `LANES` moves, whose parts all go along rows. Returns whether those are solved.
-#[inline(always)]
-fn take_in_lanes<T: Code>(cells: &[T], lines: &[Line], count: usize, stamps: &mut Stamps) -> bool {
+#[inline(never)]
+fn take_in_lanes<T: Code>(
+    cells: &[T],
+    lines: &[Line],
+    count: usize,
+    seen: &mut [u32],
+    stamp: u32,
+) -> bool {
+    let mut stamps = Stamps { seen, stamp };
     let (zeros, mut gaps) = ([T::zeroed(); LANES], [T::zeroed(); LANES]);
     // The last lanes take some moves again.
     for start in (0..count).step_by(LANES).map(|start| start.min(count - LANES)) {
