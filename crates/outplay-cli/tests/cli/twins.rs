@@ -5,7 +5,7 @@ use serde_json::Value;
 use std::collections::BTreeSet;
 
 /// The built-in game, its file in examples/, a position, and ranges.
-const TWINS: [[&str; 4]; 11] = [
+const TWINS: [[&str; 4]; 18] = [
     ["wythoff s=2 t=3", "st-wythoff.game s=2 t=3", "4,9", "0..6,0..9"],
     ["grundy", "grundys-game.game", "9", "0..12"],
     ["octal code=0.07", "paper-strip.game", "9", "0..12"],
@@ -17,6 +17,13 @@ const TWINS: [[&str; 4]; 11] = [
     ["chomp", "chomp.game", "4,3,3", "1..3,0..3"],
     ["fibonacci-nim", "fibonacci-nim.game", "12,11", "0..8,0..4"],
     ["subtract-square", "subtract-square.game", "21", "0..12"],
+    ["amazons", "amazons.game", "x../..o", "all:1x3"],
+    ["clobber", "clobber.game", "2x3", "1x1..2x3"],
+    ["cram", "cram.game", "3x3", "1x1..2x4"],
+    ["domineering", "domineering-board.game", "3x3", "1x1..3x3"],
+    ["nogo", "nogo.game", "2x3", "1x2..2x3"],
+    ["node-kayles", "node-kayles.game", "graph=cycle:7", "graph=path:1..6"],
+    ["snort", "snort.game", "graph=path:4", "graph=path:1..5"],
 ];
 
 fn names(game: &str, list: &str) -> BTreeSet<String> {
@@ -35,7 +42,9 @@ fn twins_have_the_same_verbs_and_keys() {
     for [built_in, file, position, ranges] in TWINS {
         let file = &format!("examples/{file}");
         assert_eq!(names(built_in, "verbs"), names(file, "verbs"), "{built_in}");
-        let keys = &names(built_in, "keys") | &names(file, "keys");
+        let mut keys = &names(built_in, "keys") | &names(file, "keys");
+        // A file that has `split by` plays in regions, which have no remoteness.
+        keys.retain(|key| key != "remoteness" || !["cram", "node-kayles"].contains(&built_in));
         for flag in ["", "--misere"] {
             let mut compared = Vec::new();
             for key in &keys {
@@ -73,6 +82,21 @@ fn twins_add_alike_in_both_conventions() {
                 |game: &str| rows(&format!("solve {game} {position} + {rest} --columns outcome"));
             assert_eq!(sum(built_in), sum(&format!("examples/{file}")), "{built_in} + {rest}");
         }
+    }
+}
+
+#[test]
+fn every_example_with_the_name_of_a_game_is_its_twin() {
+    // These state the game with positions of another kind.
+    let others = ["alliance-nim.game", "domineering.game"];
+    for game in rows("list") {
+        let file = &*format!("{}.game", game["name"].as_str().unwrap());
+        let is_listed = TWINS.iter().any(|twin| twin[1].split(' ').next() == Some(file));
+        assert_eq!(
+            root().join("examples").join(file).exists(),
+            is_listed || others.contains(&file),
+            "{file}"
+        );
     }
 }
 
