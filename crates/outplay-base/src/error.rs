@@ -61,3 +61,12 @@ impl std::error::Error for Error {}
 macro_rules! refuse {
     ($($message:tt)*) => { return Err($crate::Error::input(format!($($message)*))) };
 }
+
+/// As [`Option::get_or_insert_with`], for a value whose making may fail.
+#[inline]
+pub fn or_try_insert<T>(slot: &mut Option<T>, make: impl FnOnce() -> Result<T>) -> Result<&mut T> {
+    match slot {
+        Some(value) => Ok(value),
+        empty => Ok(empty.insert(make()?)),
+    }
+}

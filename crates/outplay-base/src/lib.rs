@@ -18,5 +18,5 @@ pub mod words;
 
 pub use budget::{Budget, Lease, Ticker};
 pub use dashu_int::{IBig, UBig};
-pub use error::{Error, ErrorKind, Result};
+pub use error::{Error, ErrorKind, Result, or_try_insert};
 pub use record::{Datum, Record, Sink};

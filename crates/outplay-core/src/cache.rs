@@ -16,7 +16,7 @@ struct Identity {
     limits: (u64, usize),
 }
 
-struct Kept {
+struct OpenGames {
     identity: Identity,
     answerer: Answerer,
     budget: LastingBudget,
@@ -24,7 +24,7 @@ struct Kept {
 
 /// The tables of the last command. They have an allowance of memory of their own.
 #[derive(Default)]
-pub struct TableCache(Option<Kept>);
+pub struct TableCache(Option<OpenGames>);
 
 impl TableCache {
     pub(crate) fn with(
@@ -54,7 +54,7 @@ impl TableCache {
             .0
             .take()
             .filter(|it| it.identity == identity && !command.games.iter().any(names_file));
-        let mut kept = earlier.unwrap_or(Kept { identity, answerer, budget });
+        let mut kept = earlier.unwrap_or(OpenGames { identity, answerer, budget });
         kept.budget.obey(&context.budget);
         // A search is of no use after an error.
         answer(&mut kept.answerer, context).map(|()| self.0 = Some(kept))

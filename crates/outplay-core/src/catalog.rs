@@ -139,10 +139,12 @@ pub enum ParamDefault {
 pub struct Key(pub &'static str, pub &'static str);
 
 /// Declares one module for each game of a family, and `GAMES`, the list of their entries.
+///
+/// That is an array: a crate that read a slice would compile all the games' code again.
 #[macro_export]
 macro_rules! games {
     ($($game:ident),* $(,)?) => {
         $(mod $game;)*
-        pub static GAMES: &[$crate::Entry] = &[$($game::ENTRY),*];
+        pub static GAMES: [$crate::Entry; [$(stringify!($game)),*].len()] = [$($game::ENTRY),*];
     };
 }

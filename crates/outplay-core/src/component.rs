@@ -11,10 +11,12 @@ use crate::move_list::{MoveKeys, MoveList};
 use crate::partizan::{Detail, Method};
 use crate::play::{Shown, draw};
 use crate::query::Type;
+use outplay_base::Error;
 use outplay_base::graph::Graph;
 use outplay_base::{Budget, Datum, Lease, Record, Result, Ticker, UBig, refuse};
 use outplay_engines::couples::PartRules;
 use outplay_engines::sequence::Sequence;
+use outplay_engines::states::Turn;
 use outplay_engines::states::{Options, Tag};
 use outplay_engines::take_break::Rule;
 pub use outplay_rules::Kind;
@@ -251,12 +253,16 @@ pub trait Component {
     }
 
     /// What the results since the last call rest on.
-    fn take_basis(&mut self) -> Basis;
+    fn take_basis(&mut self) -> Basis {
+        Basis::Search
+    }
 
     // Tables.
 
     /// Refuses ranges with these ends if they hold impossible positions.
-    fn check_ranges(&mut self, least: &[UBig], most: &[UBig]) -> Result<()>;
+    fn check_ranges(&mut self, _least: &[UBig], _most: &[UBig]) -> Result<()> {
+        Ok(())
+    }
 
     /// Comes before the rows of a table, and with None before single positions.
     fn prepare(&mut self, _scope: Option<Scope>) -> Result<()> {
@@ -295,6 +301,17 @@ pub trait Component {
     }
 }
 
+impl dyn Component + '_ {
+    /// The error for a move, by this rule, that comes back to a part.
+    pub fn cycle(&self, part: &[i64], rule: usize) -> Error {
+        let unnamed = || Error::input("the moves go round in a cycle");
+        self.rules_file().map_or_else(unnamed, |rules| rules.cycle(part, rule))
+    }
+}
+
+/// The most moves that a search lists for one part.
+pub const MAX_SEARCHED: usize = 1 << 24;
+
 /// Where a component lists moves.
 pub struct MoveBuffer {
     pub options: Options,
@@ -310,6 +327,28 @@ impl MoveBuffer {
     pub fn new(most: usize, budget: &Budget) -> Self {
         let (lease, ticker) = (budget.lease("the list of moves"), budget.ticker("moves", None));
         Self { options: Options::default(), is_sample: false, room: most, lease, ticker }
+    }
+
+    pub fn for_search(budget: &Budget) -> Self {
+        Self::new(MAX_SEARCHED, budget)
+    }
+
+    /// Lists all the moves of a part, in place of those that it had.
+    pub fn turn(
+        &mut self,
+        game: &mut dyn Component,
+        from: &[i64],
+        side: usize,
+    ) -> Result<Turn<'_>> {
+        self.options.words.clear();
+        self.room = MAX_SEARCHED;
+        match game.options(from, side, self)? {
+            Listing::Whole => Ok(Turn::Moves(&self.options)),
+            Listing::Over(result) => Ok(Turn::Over(result)),
+            Listing::Partial => Err(Error::limit(format!(
+                "a part has more moves than any --memory lets a search list: the limit is {MAX_SEARCHED}"
+            ))),
+        }
     }
 
     pub fn sample(budget: &Budget) -> Self {

@@ -48,7 +48,7 @@ pub struct QueryContext {
     /// Use the reference path only.
     pub plain: bool,
     /// Generate code and share out rows almost at once, so that small tests reach both.
-    pub compiles_early: bool,
+    pub skips_warm_up: bool,
     /// The largest heap that may be computed in search of a period.
     pub limit: Option<u64>,
     /// The keys asked for by name. If there are none, the game picks.

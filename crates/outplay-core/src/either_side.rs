@@ -1,5 +1,6 @@
 //! `impartial=true`: a partizan game in which each player may make the moves of both sides.
 
+use crate::component::MAX_SEARCHED;
 use crate::component::{
     Choice, Component, Given, Kind, Listing, MoveBuffer, Need, Notation, Part, Solved, Step,
 };
@@ -18,8 +19,6 @@ pub const IMPARTIAL: Param = Param {
     default: ParamDefault::Value("false"),
     about: "let each player make the moves of both sides",
 };
-
-const MAX_MOVES: usize = 1 << 24;
 
 /// What a partizan game knows of its impartial version.
 pub trait EitherSide: PartRules {
@@ -237,8 +236,10 @@ impl<G: Partizan> PartRules for ByPieces<G> {
         let (Self { game, part }, from) = (self, G::Position::unpack(bytemuck::cast_slice(key)));
         let options = Side::BOTH.into_iter().flat_map(|side| game.moves(&from, side));
         for (listed, option) in options.enumerate() {
-            if listed == MAX_MOVES {
-                return Err(Error::limit(format!("a part is past the limit of {MAX_MOVES} moves")));
+            if listed == MAX_SEARCHED {
+                return Err(Error::limit(format!(
+                    "a part is past the limit of {MAX_SEARCHED} moves"
+                )));
             }
             Self::add(game, part, option, to)?;
             to.end_option()?;
@@ -250,11 +251,7 @@ impl<G: Partizan> PartRules for ByPieces<G> {
 impl<G: Partizan> EitherSide for ByPieces<G> {
     fn pieces(&mut self, part: &[i64]) -> Option<Vec<Part>> {
         let mut pieces = Vec::new();
-        self.game.pieces(Packed::unpack(part), &mut |piece, _| {
-            let mut part = Part::new();
-            piece.pack(&mut part);
-            pieces.push(part);
-        });
+        self.game.pieces(Packed::unpack(part), &mut |piece, _| pieces.push(piece.packed()));
         Some(pieces)
     }
 }

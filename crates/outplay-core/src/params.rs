@@ -56,13 +56,6 @@ impl Params {
         printable(&format!("{} {}", self.name(), join(settings, "")))
     }
 
-    pub fn not_a_summand(&self) -> Error {
-        let name = printable(self.name());
-        Error::input(format!(
-            "{name} cannot be a part of a sum; only a plain game, which the last move decides, can"
-        ))
-    }
-
     /// Sets parameters, over any that were set by an earlier call.
     pub fn set(&mut self, settings: &[(&str, String)]) -> Result<()> {
         let mut given = BTreeMap::new();

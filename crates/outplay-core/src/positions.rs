@@ -1,6 +1,7 @@
 //! Where positions come from: the command's words, a file of them, or ranges.
 
 use crate::QueryContext;
+use outplay_base::Budget;
 use outplay_base::positions::Spelling;
 use outplay_base::{Result, Sink, UBig};
 use std::ops::RangeInclusive;
@@ -37,14 +38,19 @@ pub fn count(ranges: &[RangeInclusive<UBig>]) -> u128 {
     ranges.iter().map(length).fold(1, u128::saturating_mul)
 }
 
-/// Visits the positions of a box, last coordinate fastest.
+/// Visits the positions of a box, last coordinate fastest. Each takes about `steps` simple steps.
 pub fn for_each_in(
     ranges: &[RangeInclusive<UBig>],
+    steps: u64,
+    budget: &Budget,
     mut visit: impl FnMut(&[UBig]) -> Result<()>,
 ) -> Result<()> {
     let mut position: Vec<UBig> = ranges.iter().map(|range| range.start().clone()).collect();
+    let (mut ticker, mut done) = (budget.ticker("rows", count(ranges).try_into().ok()), 0);
     loop {
         visit(&position)?;
+        done += 1;
+        ticker.tick(steps, done)?;
         let Some(axis) = (0..ranges.len()).rfind(|&axis| position[axis] < *ranges[axis].end())
         else {
             return Ok(());

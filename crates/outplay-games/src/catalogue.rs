@@ -5,7 +5,7 @@ use outplay_core::{Entry, Param, ParamDefault, Verb, keys};
 
 const VERBS: &[Verb] = &[Verb::Solve, Verb::Table, Verb::Play, Verb::Law];
 
-pub static GAMES: &[Entry] = &[
+pub static GAMES: [Entry; 3] = [
     Entry {
         name: "chomp",
         summary: "Eat a corner off a bar of chocolate, but not its first square",

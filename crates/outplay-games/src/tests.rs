@@ -14,18 +14,18 @@ use std::cell::RefCell;
 
 static CATALOG: Catalog = Catalog {
     families: &[
-        ("", heap::GAMES),
-        ("", catalogue::GAMES),
-        ("", variants::GAMES),
-        ("", partizan::GAMES),
-        ("", removal::GAMES),
+        ("", &heap::GAMES),
+        ("", &catalogue::GAMES),
+        ("", &variants::GAMES),
+        ("", &partizan::GAMES),
+        ("", &removal::GAMES),
     ],
     rules_file: Some(&rules_file::ENTRY),
 };
 
 /// No flags, and the games of this crate.
 pub fn usual() -> QueryContext {
-    QueryContext { catalog: CATALOG, compiles_early: true, ..QueryContext::default() }
+    QueryContext { catalog: CATALOG, skips_warm_up: true, ..QueryContext::default() }
 }
 
 /// Tests the same cases in every run, and shrinks one that fails.

@@ -1,3 +1,5 @@
+//! The entry of Col, whose rules are in `colouring`.
+
 use super::colouring::{self, Colouring, PARAMS};
 use outplay_core::{Entry, Verb, graph, keys};
 

@@ -12,7 +12,7 @@ use outplay_core::Entry;
 use outplay_core::graph::{GRAPH, GraphGame, GraphSolver, KEYS, Type};
 
 /// The games with partizan values.
-pub static COLOURINGS: &[Entry] = &[snort::ENTRY, col::ENTRY];
+pub static COLOURINGS: [Entry; 2] = [snort::ENTRY, col::ENTRY];
 
 outplay_core::games! {
     domination,

@@ -79,7 +79,7 @@ impl Entrywise {
         let (shape, kind) = (&rules.scope.shape, rules.kind);
         let is_list = shape.ints.is_empty() && shape.alphabet.is_none();
         let is_free = rules.domain.is_none() && rules.endings.is_empty();
-        let is_plain = kind.is_plain && !kind.is_partizan && !kind.splits;
+        let is_plain = kind.has_grundy() && !kind.splits;
         let fits = |&sorts: &bool| rules.moves.iter().all(|it| is_local(&it.step, None, sorts));
         let sorts = [false, true].into_iter().find(fits)?;
         (is_list && is_free && is_plain).then_some(Self { sorts })

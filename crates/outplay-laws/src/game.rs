@@ -128,7 +128,7 @@ impl Game {
     }
 
     pub fn has_values(&self) -> bool {
-        self.rules.kind.is_plain && !self.rules.kind.is_partizan
+        self.rules.kind.has_grundy()
     }
 
     pub(crate) fn ensure_has(&self, subject: Subject) -> Result<()> {

@@ -25,6 +25,18 @@ pub struct Kind {
 }
 
 impl Kind {
+    /// Whether it is plain and impartial.
+    #[inline]
+    pub fn has_grundy(self) -> bool {
+        self.is_plain && !self.is_partizan
+    }
+
+    /// Whether it is plain and partizan, so that in normal play it has canonical forms.
+    #[inline]
+    pub fn has_forms(self) -> bool {
+        self.is_plain && self.is_partizan
+    }
+
     pub(crate) fn of(statements: &[Statement]) -> Checked<Self> {
         let first = |test: &dyn Fn(&Content) -> bool| {
             statements.iter().find(|statement| test(&statement.content)).map(|it| it.span)

@@ -1,3 +1,5 @@
+//! One answer, and the types of its keys.
+
 use crate::render::{cell, json};
 use outplay_base::{Datum, Record};
 use std::fmt;

@@ -5,18 +5,17 @@ use outplay_base::{Datum, Record, Result, Sink, refuse};
 use outplay_core::catalog::{find, is_rules_file};
 use outplay_core::{Catalog, Entry, Param, ParamDefault, QueryContext};
 
-/// As a `const`, the games' code would be compiled again in this crate.
 pub static CATALOG: Catalog = Catalog {
     families: &[
-        ("heap games", outplay_games::heap::GAMES),
-        ("heap games", outplay_games::catalogue::GAMES),
-        ("variants of Nim", outplay_games::variants::GAMES),
-        ("partizan games", outplay_games::partizan::GAMES),
-        ("partizan games", outplay_graphs::COLOURINGS),
-        ("graphs and boards", outplay_games::removal::GAMES),
-        ("graphs and boards", outplay_graphs::GAMES),
-        ("arenas", outplay_arenas::GAMES),
-        ("chance and ranking", outplay_chance::GAMES),
+        ("heap games", &outplay_games::heap::GAMES),
+        ("heap games", &outplay_games::catalogue::GAMES),
+        ("variants of Nim", &outplay_games::variants::GAMES),
+        ("partizan games", &outplay_games::partizan::GAMES),
+        ("partizan games", &outplay_graphs::COLOURINGS),
+        ("graphs and boards", &outplay_games::removal::GAMES),
+        ("graphs and boards", &outplay_graphs::GAMES),
+        ("arenas", &outplay_arenas::GAMES),
+        ("chance and ranking", &outplay_chance::GAMES),
     ],
     rules_file: Some(&outplay_games::rules_file::ENTRY),
 };

@@ -1,3 +1,5 @@
+//! The library's error, and its kinds.
+
 use outplay_base::ErrorKind as Inner;
 use std::{fmt, io};
 

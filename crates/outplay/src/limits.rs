@@ -1,3 +1,5 @@
+//! What a query may spend, and how it tells its progress.
+
 use outplay_base::Budget;
 use outplay_base::budget::Settings;
 use std::fmt;

@@ -1,3 +1,5 @@
+//! A question as a program builds it, and the ways to run it.
+
 use crate::columns::{self, Column};
 use crate::render::index::{self, Index};
 use crate::render::{self, Format};
@@ -443,7 +445,7 @@ impl Query {
         flags.computed = columns.iter().filter_map(Column::expression).collect();
         QueryContext {
             catalog: catalog::CATALOG,
-            compiles_early: false,
+            skips_warm_up: false,
             rows_may_differ: format.is_none_or(|format| format == Format::Json)
                 && columns.is_empty(),
             misere,

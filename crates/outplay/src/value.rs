@@ -1,3 +1,5 @@
+//! Partizan values that a program owns, and their arithmetic.
+
 use crate::Error;
 use outplay_base::{Budget, refuse};
 use outplay_engines::loopy::{LoopyValue, PortableLoopy};

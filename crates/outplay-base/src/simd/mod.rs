@@ -61,6 +61,23 @@ impl Simd {
         }
     }
 
+    /// As [`run`](Self::run), for a kernel that gains nothing from vectors of more than 32 bytes,
+    /// such as one on bit boards. It is compiled twice and not three times.
+    #[inline]
+    pub fn run_narrow<T>(self, kernel: impl FnOnce() -> T) -> T {
+        #[cfg(target_arch = "x86_64")]
+        if self.0 >= Level::Avx2 {
+            // SAFETY: as in `run`, and each level has the instructions of those below it.
+            return unsafe {
+                with_avx2(
+                    #[inline(always)]
+                    |_| kernel(),
+                )
+            };
+        }
+        kernel()
+    }
+
     /// Whether one instruction looks up bytes in a table of 64.
     #[inline]
     fn permutes_bytes(self) -> bool {

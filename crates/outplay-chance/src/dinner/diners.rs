@@ -4,7 +4,7 @@
 use super::meal::Meal;
 use outplay_base::Result;
 use outplay_base::words::join;
-use outplay_core::play::{Contest, Match, Moves, Shown, State, Verdict, Worth, draw};
+use outplay_core::play::{Contest, Match, Moves, Payoff, Shown, State, Verdict, draw};
 
 /// A state is the places of the morsels that are left, from 0.
 struct Diners {
@@ -42,8 +42,8 @@ impl Contest for Diners {
         Ok(())
     }
 
-    fn ending(&mut self, _: &[u64], _: usize) -> Result<Worth> {
-        Ok(Worth::Margin(0))
+    fn ending(&mut self, _: &[u64], _: usize) -> Result<Payoff> {
+        Ok(Payoff::Margin(0))
     }
 
     fn verdict(&mut self, state: &[u64], side: usize) -> Result<Option<Verdict>> {
@@ -55,7 +55,7 @@ impl Contest for Diners {
         let own = marking.iter().rev().skip(side ^ self.person).step_by(2);
         let points = own.map(|&index| i128::from(self.points(state[index]))).sum();
         let best = marking.last().map(|&index| without(state, index));
-        Ok(Some(Verdict { worth: Worth::Margin(points).turned(side != self.person), best }))
+        Ok(Some(Verdict { worth: Payoff::Margin(points).turned(side != self.person), best }))
     }
 
     fn show(&self, state: &[u64]) -> Shown {

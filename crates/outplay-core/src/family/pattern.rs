@@ -4,14 +4,12 @@ use super::{Along, Axis, Family};
 use crate::command::{Answerer, Command};
 use crate::component::Notation;
 use crate::front::Front;
+use crate::front::period::{Pattern, cycle};
 use crate::{Basis, CheckpointMode, QueryContext, Verb, keys};
-use outplay_base::words::join;
 use outplay_base::{Datum, IBig, Lease, Record, Result, Sink, number, refuse};
 use outplay_engines::period::{self, Period};
 use outplay_engines::sequence::DEFAULT_LIMIT;
 
-const MAX_LISTED: usize = 10_000;
-const MAX_SHOWN: usize = 40;
 const OBSERVED: Basis = Basis::Conjecture("seen in every row of the range");
 
 /// The Grundy values along an axis.
@@ -42,56 +40,25 @@ impl Values<'_> {
         (saltus >= IBig::ZERO).then_some((found, saltus))
     }
 
-    fn shown(&self, places: std::ops::Range<usize>) -> String {
-        let more = if places.len() > MAX_SHOWN { " ..." } else { "" };
-        join(self.values[places].iter().take(MAX_SHOWN), " ") + more
-    }
-
-    fn prose(&self, found: Option<&(Period, IBig)>, basis: Basis) -> String {
-        let (name, Axis { first, last, .. }) = (&self.name, self.axis);
-        let Some(&(Period { preperiod, period }, ref saltus)) = found else {
-            let (start, basis) = (self.shown(0..self.values.len()), basis.sentence());
+    fn prose(&self, pattern: &Pattern) -> String {
+        let (name, Axis { first, last, .. }, basis) =
+            (&self.name, self.axis, pattern.basis.sentence());
+        let Some((found @ Period { preperiod, period }, saltus)) = pattern.repeat.clone() else {
+            let start = pattern.shown(0..pattern.count);
             return format!(
                 "No period is seen as {name} goes from {first} to {last}.\nThe values begin {start}\n{basis}"
             );
         };
-        let (start, cycle) = (self.at(preperiod), self.shown(preperiod..preperiod + period));
+        let (start, cycle) = (self.at(preperiod), pattern.shown(cycle(found)));
         let rise = if saltus.is_zero() { String::new() } else { format!(", and rise by {saltus}") };
-        let verdict = match basis {
+        let verdict = match pattern.basis {
             Basis::Period(_) => format!("Proved: from {name} = {start} on"),
             _ => format!("Observed, NOT proved: from {name} = {start} up to {last}"),
         };
-        let basis = basis.sentence();
+
         format!(
             "{verdict}, the values repeat with period {period}{rise}.\nThe first cycle is {cycle}\n{basis}"
         )
-    }
-
-    /// The keys are those of the pattern of one heap.
-    fn record(
-        &self,
-        found: Option<&(Period, IBig)>,
-        basis: Basis,
-        context: &QueryContext,
-    ) -> Record {
-        let is_proved = matches!(basis, Basis::Period(_));
-        let listed = |places: fn(Period) -> std::ops::Range<usize>| {
-            let places =
-                found.map(|it| places(it.0)).filter(|it| is_proved && it.len() <= MAX_LISTED);
-            Datum::or_omitted(places.map(|places| self.values[places].to_vec()))
-        };
-        let peak = self.values.iter().enumerate().min_by_key(|it| std::cmp::Reverse(it.1));
-        Record { prose: context.prose.then(|| self.prose(found, basis)), ..Record::default() }
-            .with("proved", is_proved)
-            .with("period", Datum::or_null(found.map(|it| it.0.period)))
-            .with("preperiod", Datum::or_null(found.map(|it| self.at(it.0.preperiod))))
-            .with("prefix", listed(|found| 0..found.preperiod))
-            .with("cycle", listed(|found| found.preperiod..found.preperiod + found.period))
-            .with("heaps_computed", self.values.len())
-            .with("largest_value", Datum::or_null(peak.map(|it| it.1.clone())))
-            .with("largest_value_heap", Datum::or_null(peak.map(|it| self.at(it.0))))
-            .with("basis", basis.key())
-            .with("saltus", Datum::or_null(found.map(|it| it.1.clone())))
     }
 }
 
@@ -192,9 +159,18 @@ impl Family {
             let proved = may_prove.then(|| proved_period(command, axis, context)).transpose()?;
             basis = proved.flatten().filter(agrees).map_or(OBSERVED, Basis::Period);
         }
-        if basis.is_conjecture() && !context.wants(keys::BASIS.0) {
-            context.budget.note(&basis.sentence());
-        }
-        Ok(Some(values.record(found.as_ref(), basis, context)))
+        let (all, value) = (&values.values, &|place: usize| Some(values.values[place].clone()));
+        let peak = (0..all.len()).min_by_key(|&place| std::cmp::Reverse(&all[place]));
+        let pattern = Pattern {
+            first: axis.first.clone(),
+            count: all.len(),
+            value,
+            repeat: found,
+            peak,
+            basis,
+        };
+        let own =
+            Record { prose: context.prose.then(|| values.prose(&pattern)), ..Record::default() };
+        Ok(Some(pattern.record(own, true, context)))
     }
 }

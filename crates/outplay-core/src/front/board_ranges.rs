@@ -20,7 +20,7 @@ pub enum BoardRanges {
 }
 
 /// None unless the text is like `3x4`.
-fn size(text: &str) -> Option<[&str; 2]> {
+pub fn board_size(text: &str) -> Option<[&str; 2]> {
     let (rows, cols) = text.split_once(['x', 'X', '×'])?;
     let is_number = |side: &&str| !side.is_empty() && side.bytes().all(|it| it.is_ascii_digit());
     Some([rows.trim(), cols.trim()]).filter(|sides| sides.iter().all(is_number))
@@ -39,7 +39,7 @@ impl BoardRanges {
     pub fn read(text: &str) -> Result<Option<Self>> {
         let text = text.trim();
         if text.get(..4).is_some_and(|start| start.eq_ignore_ascii_case("all:")) {
-            let Some(size) = size(&text[4..]) else {
+            let Some(size) = board_size(&text[4..]) else {
                 refuse!("`all:` takes one size, as in all:3x4, and not {}", quote(&text[4..]))
             };
             let [rows, cols] = sides(size)?;
@@ -48,7 +48,8 @@ impl BoardRanges {
             }
             return Ok(Some(Self::All([rows as usize, cols as usize])));
         }
-        let ends = text.split_once("..").and_then(|(first, last)| size(first).zip(size(last)));
+        let ends =
+            text.split_once("..").and_then(|(first, last)| board_size(first).zip(board_size(last)));
         let Some((first, last)) = ends else { return Ok(None) };
         let (first, last) = (sides(first)?, sides(last)?);
         if first[0] > last[0] || first[1] > last[1] {

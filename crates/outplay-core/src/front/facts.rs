@@ -3,7 +3,7 @@
 use super::columns::{Column, Fact, value_columns};
 use super::moves::Move;
 use super::solution::{Demand, Solution};
-use super::values::Worth;
+use super::values::ValueReport;
 use super::{Front, Placed, Position, prose};
 use crate::component::{Need, Part};
 use crate::move_list::MoveKeys;
@@ -138,7 +138,7 @@ fn sides_of(shown: &Datum) -> Option<[usize; 2]> {
     Some([text.split('/').count(), text.split('/').next()?.chars().count()])
 }
 
-impl Worth {
+impl ValueReport {
     /// The temperature, the mean or a stop, unless it is out of reach.
     fn number(&self, fact: Fact) -> Option<&Dyadic> {
         let summary = self.summary.as_ref()?;
@@ -170,7 +170,7 @@ pub fn value_answer(store: &mut Store, value: Value, context: &QueryContext) -> 
     let columns = Vec::from_iter(value_columns(false).into_iter().filter(is_wanted));
     let has_summary =
         |it: &Column| matches!(it.fact, Fact::Temperature | Fact::Mean | Fact::Stop(_));
-    let worth = Worth::of(store, value, columns.iter().any(has_summary))?;
+    let worth = ValueReport::of(store, value, columns.iter().any(has_summary))?;
     let prose = context.prose.then(|| prose::of_value(store, &worth)).transpose()?;
     let field = |it: &Column| Ok((it.name, worth.datum(store, it.fact)?));
     Ok(Record { fields: columns.iter().map(field).collect::<Result<_>>()?, prose, refutes: false })

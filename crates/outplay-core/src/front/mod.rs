@@ -13,6 +13,7 @@ mod moves;
 mod nimbers;
 mod outcomes;
 pub mod pattern;
+pub(crate) mod period;
 mod pieces;
 pub mod prose;
 mod ranges;
@@ -26,7 +27,7 @@ mod table;
 mod values;
 mod words;
 
-pub use board_ranges::BoardRanges;
+pub use board_ranges::{BoardRanges, board_size};
 pub use facts::{fraction, value_answer};
 pub use loopy::LoopyKey;
 pub use misere::{misere_calculation, needs_the_flag};
@@ -38,7 +39,6 @@ use crate::component::{Component, Given, Kind, Notation, Part};
 use crate::{Basis, Opened, Params, QueryContext, graph};
 use nimbers::Nimbers;
 use outplay_base::positions::parts_of_sum;
-use outplay_base::simd::Simd;
 use outplay_base::words::{join, ordinal, printable};
 use outplay_base::{Datum, Error, Result, number, refuse};
 use outplay_engines::partizan::{Store, SumSearch};
@@ -98,7 +98,7 @@ pub struct Front {
     /// The canonical forms of all the games.
     store: Option<Store>,
     /// Who wins sums of them.
-    outcomes: SumSearch,
+    outcomes: Option<SumSearch>,
     search: WholeSearch,
     remoteness: Option<Remoteness>,
     misere: Option<Box<misere::MisereTables>>,
@@ -228,19 +228,9 @@ impl Front {
                 (kind.is_plain, kind.is_plain_but_loopy, kind.may_cycle) = (false, true, true);
             }
         }
-        let (store, search, remoteness, misere, loopy) = Default::default();
-        let outcomes = SumSearch::new(Simd::chosen()?, &context.budget);
-        Ok(Self {
-            games,
-            kind,
-            store,
-            outcomes,
-            search,
-            remoteness,
-            misere,
-            loopy,
-            context: context.clone(),
-        })
+        let (store, outcomes, search, remoteness, misere, loopy) = Default::default();
+        let context = context.clone();
+        Ok(Self { games, kind, store, outcomes, search, remoteness, misere, loopy, context })
     }
 
     /// Goes on to other parameters of its one game, with the same tables if the rules allow.
@@ -256,7 +246,7 @@ impl Front {
     }
 
     pub fn has_grundy(&self) -> bool {
-        self.kind.is_plain && !self.kind.is_partizan
+        self.kind.has_grundy()
     }
 
     /// Whether the Grundy value of a sum is the XOR of those of its parts.
@@ -266,7 +256,7 @@ impl Front {
 
     /// Whether positions have canonical forms that are not nimbers.
     pub fn has_values(&self) -> bool {
-        self.kind.is_plain && self.kind.is_partizan && !self.context.misere
+        self.kind.has_forms() && !self.context.misere
     }
 
     pub fn sides(&self) -> usize {
@@ -392,8 +382,8 @@ impl Front {
     /// Starts afresh if the tables have grown too large for a stream to go on with them.
     pub fn make_room(&mut self) -> Result<()> {
         let kept = self.games.iter_mut().filter_map(|game| game.component.values());
-        let kept =
-            kept.map(|values| values.positions_kept()).sum::<usize>() + self.outcomes.count();
+        let kept = kept.map(|values| values.positions_kept()).sum::<usize>()
+            + self.outcomes.as_ref().map_or(0, SumSearch::count);
         if kept > MAX_KEPT || kept > 0 && !self.context.budget.fits(kept as u128 * BYTES_PER_KEPT) {
             let games = Vec::from_iter(self.games.drain(..).map(|game| game.params));
             self.store = None;

@@ -1,7 +1,7 @@
 //! The Grundy values of a component that leaves them to the search by couples.
 
 use super::Summand;
-use crate::component::{Component, Listing, MoveBuffer, Need, Part, Solved, Step};
+use crate::component::{Component, MoveBuffer, Need, Part, Solved, Step};
 use crate::move_list::MoveList;
 use crate::{Opened, Params, QueryContext, keys};
 use outplay_base::{Budget, Error, Result, UBig};
@@ -16,7 +16,6 @@ const SPARE_EFFORT_BESIDE_A_THEOREM: u64 = 1 << 29;
 /// A part of up to this size always gets its value.
 const MODEST: usize = 32;
 const MAX_TRIALS_KEPT: usize = 1 << 10;
-const MAX_MOVES: usize = 1 << 24;
 
 pub(super) enum Nimbers {
     ByCouples(Box<ByCouples>),
@@ -96,22 +95,15 @@ impl ByCouples {
     }
 }
 
-struct ByMoves<'a>(&'a mut dyn Component, MoveBuffer, &'a Budget);
+struct ByMoves<'a>(&'a mut dyn Component, MoveBuffer);
 
 impl StateRules for ByMoves<'_> {
     fn turn(&mut self, position: &[i64], _: usize) -> Result<Turn<'_>> {
-        self.1 = MoveBuffer::new(MAX_MOVES, self.2);
-        match self.0.options(position, 0, &mut self.1)? {
-            Listing::Partial => {
-                Err(Error::limit(format!("a part is past the limit of {MAX_MOVES} moves")))
-            }
-            _ => Ok(Turn::Moves(&self.1.options)),
-        }
+        self.1.turn(self.0, position, 0)
     }
 
     fn cycle(&self, position: &[i64], rule: usize) -> Error {
-        let unnamed = || Error::input("the moves go round in a cycle");
-        self.0.rules_file().map_or_else(unnamed, |rules| rules.cycle(position, rule))
+        self.0.cycle(position, rule)
     }
 }
 
@@ -134,7 +126,7 @@ impl Summand {
                 let fresh =
                     || StateSearch::new(Goal::Grundy, false, false, index(), budget).map(Box::new);
                 let mut search = kept.take().map_or_else(fresh, Ok)?;
-                let rules = &mut ByMoves(&mut *self.component, MoveBuffer::new(0, budget), budget);
+                let rules = &mut ByMoves(&mut *self.component, MoveBuffer::for_search(budget));
                 let value = search.value(rules, part, 0)?;
                 *kept = Some(search);
                 Ok(Some(Solved::grundy(value as u64)))

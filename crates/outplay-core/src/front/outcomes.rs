@@ -2,32 +2,42 @@
 
 use super::moves::Move;
 use super::solution::Solution;
-use super::values::{Added, MAX_FOLDED_STAR, Needs, Terms, Worth};
+use super::values::{Added, MAX_FOLDED_STAR, Needs, Terms, ValueReport};
 use super::{Front, Placed};
+use crate::QueryContext;
 use crate::component::{Need, Part, Step};
 use crate::move_list::MoveList;
 use crate::partizan::Terming;
+use outplay_base::or_try_insert;
+use outplay_base::simd::Simd;
 use outplay_base::{Budget, ErrorKind, Result};
 use outplay_engines::partizan::{Outcome, Side, Store, Sum, SumSearch, Value};
 
 pub struct Outcomes<'a> {
-    pub terms: Terms<'a>,
-    pub store: &'a mut Store,
-    pub search: &'a mut SumSearch,
+    terms: Terms<'a>,
+    store: &'a mut Store,
+    search: &'a mut SumSearch,
 }
 
 impl Front {
     pub(super) fn outcomes<'a>(&'a mut self, parts: &'a [Placed]) -> Result<Outcomes<'a>> {
-        let store = match &mut self.store {
-            Some(store) => store,
-            empty => empty.insert(Store::new(&self.context.budget)?),
-        };
-        let terms = Terms { games: &mut self.games, parts };
-        Ok(Outcomes { terms, store, search: &mut self.outcomes })
+        let Self { games, store, outcomes, context: QueryContext { budget, .. }, .. } = self;
+        let store = or_try_insert(store, || Store::new(budget))?;
+        Outcomes::new(Terms { games, parts }, store, outcomes, budget)
     }
 }
 
-impl Outcomes<'_> {
+impl<'a> Outcomes<'a> {
+    pub fn new(
+        terms: Terms<'a>,
+        store: &'a mut Store,
+        search: &'a mut Option<SumSearch>,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let search = or_try_insert(search, || Ok(SumSearch::new(Simd::chosen()?, budget)))?;
+        Ok(Self { terms, store, search })
+    }
+
     fn searched(&mut self, game: usize, part: &[i64], is_alone: bool) -> Result<Option<Sum>> {
         let Some(values) = self.terms.games[game].component.values() else { return Ok(None) };
         values.terms(part, &mut Terming { store: self.store, search: self.search, is_alone })
@@ -174,7 +184,7 @@ fn all_but(sums: &[Sum], skipped: usize) -> Sum {
 
 impl Solution<'_> {
     /// The outcome alone, if a part's value would take long and no key that needs it is named.
-    pub(super) fn worth_without_values(&mut self, needs: Needs) -> Result<Option<Worth>> {
+    pub(super) fn worth_without_values(&mut self, needs: Needs) -> Result<Option<ValueReport>> {
         let mut outcomes = self.front.outcomes(self.parts)?;
         if self.demand.value.max(self.demand.summary) == Need::Required
             || outcomes.are_values_prompt()?
@@ -183,10 +193,10 @@ impl Solution<'_> {
         }
         let worth = match outcomes.outcome(Value::ZERO)? {
             // Only 0 loses for whoever starts.
-            Outcome([false, false]) => Worth::of(outcomes.store, Value::ZERO, needs.summary)?,
-            outcome => Worth { outcome, value: None, summary: None, terms: None },
+            Outcome([false, false]) => ValueReport::of(outcomes.store, Value::ZERO, needs.summary)?,
+            outcome => ValueReport { outcome, value: None, summary: None, terms: None },
         };
-        Ok(Some(Worth { terms: Some(Added::Searched), ..worth }))
+        Ok(Some(ValueReport { terms: Some(Added::Searched), ..worth }))
     }
 
     /// All winning moves if they are named, and otherwise one for the text. None if values must tell.

@@ -1,20 +1,19 @@
 //! `pattern`: a proved period where the game allows a proof, and otherwise an observed one.
 
+use super::period::{Pattern, cycle};
 use super::{Front, Placed};
 use crate::component::{Need, Scope};
 use crate::{Basis, QueryContext};
-use outplay_base::words::{counted, join, quote};
+use outplay_base::IBig;
+use outplay_base::words::{counted, quote};
 use outplay_base::{Datum, Record, Result, refuse};
 use outplay_engines::period::{self, Period, Proof};
 use outplay_engines::sequence::DEFAULT_LIMIT;
 use outplay_engines::take_break::Sparseness;
 use std::cmp::Reverse;
-use std::ops::Range;
 
 /// Without `--limit`, a search ends after this many moves.
 const MAX_WORK: u64 = 40_000_000;
-const MAX_LISTED: usize = 10_000;
-const MAX_SHOWN: usize = 40;
 /// The value of a heap that is not in the domain.
 const OUTSIDE: i32 = -1;
 const OBSERVED: Basis = Basis::Conjecture("seen in every heap that was computed");
@@ -30,7 +29,7 @@ pub fn refuse_position(operands: &[String]) -> Result<()> {
 }
 
 /// The values of heaps 0, 1, 2, ..., and what is known of them.
-struct Pattern<'a> {
+struct Heaps<'a> {
     count: usize,
     value: &'a dyn Fn(usize) -> i32,
     proved: Option<Period>,
@@ -62,7 +61,7 @@ impl Front {
             let (proved, source) = (sequence.seek_period()?, sequence.source());
             let (value, may_go_on) =
                 (&|heap| source.value(heap) as i32, observes || sequence.can_prove());
-            let pattern = Pattern {
+            let pattern = Heaps {
                 count: source.count(),
                 value,
                 proved,
@@ -72,7 +71,7 @@ impl Front {
             return pattern.record(observes, context);
         }
         let values = self.search_heaps(context)?;
-        Pattern {
+        Heaps {
             count: values.len(),
             value: &|heap| values[heap],
             proved: None,
@@ -119,11 +118,7 @@ fn observe(values: &[i32]) -> Option<(Period, i32)> {
         .then_some((found, saltus))
 }
 
-fn cycle(found: Period) -> Range<usize> {
-    found.preperiod..found.preperiod + found.period
-}
-
-impl Pattern<'_> {
+impl Heaps<'_> {
     fn record(mut self, observes: bool, context: &QueryContext) -> Result<Record> {
         let Self { count, value, proved, .. } = self;
         let mut found = proved.map(|period| (period, 0));
@@ -134,56 +129,38 @@ impl Pattern<'_> {
         let peak =
             (0..count).min_by_key(|&heap| Reverse(value(heap))).filter(|&it| value(it) != OUTSIDE);
         self.sparseness.take_if(|_| peak.is_none_or(|peak| value(peak) == 0));
-        let listed = |heaps: fn(Period) -> Range<usize>| {
-            let heaps = proved.map(heaps).filter(|heaps| heaps.len() <= MAX_LISTED);
-            Datum::or_omitted(heaps.map(|heaps| Datum::list(heaps.map(value))))
+        let pattern = Pattern {
+            first: IBig::ZERO,
+            count,
+            value: &|heap| Some(value(heap)).filter(|&it| it != OUTSIDE).map(IBig::from),
+            repeat: found.map(|(period, saltus)| (period, saltus.into())),
+            peak,
+            basis: proved.map_or(found.map_or(Basis::Search, |_| OBSERVED), Basis::Period),
         };
         let sparse = |datum: fn(&Sparseness) -> Datum| {
             Datum::or_omitted(self.sparseness.as_ref().map(datum))
         };
-        let basis = proved.map_or(found.map_or(Basis::Search, |_| OBSERVED), Basis::Period);
-        let record = Record {
-            prose: context.prose.then(|| self.prose(found, peak, observes)),
-            ..Record::default()
-        }
-        .with("proved", proved.is_some())
-        .with("period", Datum::or_null(found.map(|it| it.0.period)))
-        .with("preperiod", Datum::or_null(found.map(|it| it.0.preperiod)))
-        .with("prefix", listed(|found| 0..found.preperiod))
-        .with("cycle", listed(cycle))
-        .with("heaps_computed", count)
-        .with("largest_value", Datum::or_null(peak.map(value)))
-        .with("largest_value_heap", Datum::or_null(peak))
-        .with("mask", sparse(|found| found.mask.into()))
-        .with("mask_alternates", sparse(|found| found.alternates.into()))
-        .with("rare_heap_count", sparse(|found| found.rare_count.into()))
-        .with("last_rare_heap", sparse(|found| Datum::or_null(found.last_rare)))
-        .with("rare_heaps", sparse(|found| Datum::or_omitted(found.rare_heaps.clone())))
-        .with("basis", basis.key());
-        if basis.is_conjecture() && !context.wants("basis") {
-            context.budget.note(&basis.sentence());
-        }
-        let saltus = Datum::or_null(found.map(|it| it.1));
-        Ok(if observes || context.names("saltus") { record.with("saltus", saltus) } else { record })
+        let prose = context.prose.then(|| self.prose(&pattern, observes));
+        let own = Record { prose, ..Record::default() }
+            .with("mask", sparse(|found| found.mask.into()))
+            .with("mask_alternates", sparse(|found| found.alternates.into()))
+            .with("rare_heap_count", sparse(|found| found.rare_count.into()))
+            .with("last_rare_heap", sparse(|found| Datum::or_null(found.last_rare)))
+            .with("rare_heaps", sparse(|found| Datum::or_omitted(found.rare_heaps.clone())));
+        Ok(pattern.record(own, observes || context.names("saltus"), context))
     }
 
-    fn prose(&self, found: Option<(Period, i32)>, peak: Option<usize>, observes: bool) -> String {
-        let (last, value) = (self.count - 1, self.value);
-        let shown = |heaps: Range<usize>| {
-            let more = if heaps.len() > MAX_SHOWN { " ..." } else { "" };
-            let each =
-                |heap| if value(heap) == OUTSIDE { "-".into() } else { value(heap).to_string() };
-            join(heaps.take(MAX_SHOWN).map(each), " ") + more
-        };
-        let mut lines = match found {
-            Some((found @ Period { preperiod, period }, _)) if self.proved.is_some() => vec![
+    fn prose(&self, pattern: &Pattern, observes: bool) -> String {
+        let (last, value, shown) = (self.count - 1, self.value, |heaps| pattern.shown(heaps));
+        let mut lines = match pattern.repeat.clone() {
+            Some((found @ Period { preperiod, period }, _)) if pattern.is_proved() => vec![
                 format!(
                     "Proved: from heap {preperiod} on, the values repeat with period {period}."
                 ),
                 format!("The cycle is {}", shown(cycle(found))),
             ],
             Some((found @ Period { preperiod, period }, saltus)) => {
-                let rise = if saltus == 0 { String::new() } else { format!(" + {saltus}") };
+                let rise = if saltus.is_zero() { String::new() } else { format!(" + {saltus}") };
                 vec![
                     format!(
                         "Observed, NOT proved: grundy(n + {period}) = grundy(n){rise} from heap {preperiod} up to {last}."
@@ -200,7 +177,9 @@ impl Pattern<'_> {
             ],
         };
         lines.extend(
-            peak.map(|peak| format!("The largest value is {}, first at heap {peak}.", value(peak))),
+            pattern
+                .peak
+                .map(|peak| format!("The largest value is {}, first at heap {peak}.", value(peak))),
         );
         if let Some(Sparseness { mask, alternates, rare_count, last_rare, .. }) = &self.sparseness {
             let manner = if *alternates { ", alternating with the heap's parity," } else { "" };
@@ -209,7 +188,7 @@ impl Pattern<'_> {
             let heaps = counted(rare_count, "rare heap");
             lines.push(format!("The mask {mask:#x}{manner} leaves {heaps}{last_rare}."));
         }
-        let basis = found.map_or(Basis::Search, |_| OBSERVED).sentence();
+        let basis = pattern.basis.sentence();
         lines.push(match (self.proved, self.may_go_on) {
             (Some(_), _) => format!(
                 "This rests on a proved period: heaps 0 to {last} repeat long enough to force the rest."

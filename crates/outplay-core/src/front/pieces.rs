@@ -1,11 +1,10 @@
 //! Numbers for the pieces of any games, for engines that know a position only as a number.
 
 use super::Summand;
-use crate::component::{Listing, MoveBuffer};
-use outplay_base::{Budget, Error, Result};
+use crate::component::MoveBuffer;
+use outplay_base::{Budget, Result};
 use outplay_engines::states::Index;
 
-const MAX_MOVES: usize = 1 << 24;
 /// No piece has this number, and it has no moves.
 pub const NOTHING: u32 = 0;
 
@@ -55,11 +54,9 @@ impl Pieces {
             return Ok(());
         }
         self.index.read(piece as u32, &mut self.key);
-        let (game, mut moves) = (self.key[0] as usize, MoveBuffer::new(MAX_MOVES, &self.budget));
+        let (game, mut moves) = (self.key[0] as usize, MoveBuffer::for_search(&self.budget));
         let side = games[game].own_side(side);
-        if games[game].component.options(&self.key[1..], side, &mut moves)? == Listing::Partial {
-            return Err(Error::limit("a part has more moves than any --memory lets a search list"));
-        }
+        moves.turn(&mut *games[game].component, &self.key[1..], side)?;
         let mut left = Vec::new();
         for option in moves.options.iter() {
             left.clear();

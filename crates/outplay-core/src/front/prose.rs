@@ -2,7 +2,7 @@
 
 use super::moves::Move;
 use super::solution::{Demand, Found, Solution};
-use super::values::{Added, Worth};
+use super::values::{Added, ValueReport};
 use super::{Front, Placed, Position, name_of_part};
 use crate::Basis;
 use crate::move_list::MoveList;
@@ -43,7 +43,7 @@ fn partizan_verdict(outcome: u8) -> Option<&'static str> {
 }
 
 /// None for a number whose value is told, which says it all.
-fn heat(worth: &Worth, is_value_told: bool) -> Option<String> {
+fn heat(worth: &ValueReport, is_value_told: bool) -> Option<String> {
     let Summary { heat, stops: [left, right], .. } = worth.summary.as_ref()?;
     let heat = match heat {
         Some([temperature, _]) if is_value_told && temperature.sign().is_lt() => return None,
@@ -56,7 +56,10 @@ fn heat(worth: &Worth, is_value_told: bool) -> Option<String> {
 }
 
 /// The value, or a sentence that says why it is not told.
-fn value_text(store: &mut Store, worth: &Worth) -> Result<std::result::Result<String, String>> {
+fn value_text(
+    store: &mut Store,
+    worth: &ValueReport,
+) -> Result<std::result::Result<String, String>> {
     Ok(match worth.value.map(|value| store.text(value)).transpose()? {
         Some(Some(text)) => Ok(text),
         Some(None) => Err("The value is too long to print: over 100,000 characters.".into()),
@@ -67,7 +70,7 @@ fn value_text(store: &mut Store, worth: &Worth) -> Result<std::result::Result<St
     })
 }
 
-pub(super) fn of_value(store: &mut Store, worth: &Worth) -> Result<String> {
+pub(super) fn of_value(store: &mut Store, worth: &ValueReport) -> Result<String> {
     let text = value_text(store, worth)?;
     let (heat, text) = (heat(worth, text.is_ok()), text.unwrap_or_else(|why| why));
     let verdict = partizan_verdict(worth.outcome.letter().as_bytes()[0]).unwrap_or_default();

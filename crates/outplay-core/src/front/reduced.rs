@@ -4,7 +4,7 @@
 use super::Placed;
 use super::moves::Move;
 use super::solution::Solution;
-use super::values::{Added, Needs, RestOfSum, Terms, Worth};
+use super::values::{Added, Needs, RestOfSum, Terms, ValueReport};
 use crate::move_list::MoveList;
 use crate::partizan::Detail;
 use outplay_base::Result;
@@ -22,7 +22,7 @@ impl Terms<'_> {
         &mut self,
         store: &mut Store,
         needs: Needs,
-    ) -> Result<Option<Worth>> {
+    ) -> Result<Option<ValueReport>> {
         let is_bulky =
             |it: &Placed| self.games[it.game].component.detail(&it.part) == Detail::Summary;
         if needs.value && !self.parts.iter().any(is_bulky) {
@@ -37,7 +37,7 @@ impl Terms<'_> {
     }
 
     /// None unless the sum is hot.
-    fn add_reduced(&mut self, store: &mut Store, needs: Needs) -> Result<Option<Worth>> {
+    fn add_reduced(&mut self, store: &mut Store, needs: Needs) -> Result<Option<ValueReport>> {
         let mut forms = Vec::new();
         for place in 0..self.parts.len() {
             let value = self.value_of(store, place)?;
@@ -48,11 +48,11 @@ impl Terms<'_> {
         if stops[0] == stops[1] {
             return Ok(None);
         }
-        let mut worth = Worth::of(store, total, needs.summary)?;
+        let mut worth = ValueReport::of(store, total, needs.summary)?;
         if stops.contains(&Value::ZERO) {
             worth.outcome = self.outcome(store, Value::ZERO)?;
         }
-        Ok(Some(Worth { value: None, terms: Some(Added::Reduced(forms)), ..worth }))
+        Ok(Some(ValueReport { value: None, terms: Some(Added::Reduced(forms)), ..worth }))
     }
 }
 

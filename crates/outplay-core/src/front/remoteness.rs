@@ -1,11 +1,10 @@
 //! The key `remoteness`, from the moves alone.
 
 use super::{Front, Placed};
-use crate::component::{Component, Listing, MoveBuffer, Notation, Part};
+use crate::component::{Component, MoveBuffer, Notation, Part};
 use outplay_base::{Budget, Error, Lease, Result, refuse};
 use outplay_engines::states::{Options, Remoteness, StateRules, Turn};
 
-const MAX_MOVES: usize = 1 << 24;
 pub const WHO_HAS_IT: &str = "`remoteness` is a key of one position of an impartial game that is not scored and does not split";
 
 /// A game whose positions are each in one form of those that play alike.
@@ -46,16 +45,11 @@ impl Folded<'_> {
 
 impl StateRules for Folded<'_> {
     fn turn(&mut self, position: &[i64], side: usize) -> Result<Turn<'_>> {
-        let (mut moves, mut folded) = (MoveBuffer::new(MAX_MOVES, self.budget), Part::new());
-        match self.game.options(position, side, &mut moves)? {
-            Listing::Whole => self.options.words.clear(),
-            Listing::Over(result) => return Ok(Turn::Over(result)),
-            Listing::Partial => {
-                return Err(Error::limit(
-                    "`remoteness` needs a search, and there are too many moves",
-                ));
-            }
+        let (mut moves, mut folded) = (MoveBuffer::for_search(self.budget), Part::new());
+        if let Turn::Over(result) = moves.turn(self.game, position, side)? {
+            return Ok(Turn::Over(result));
         }
+        self.options.words.clear();
         for option in moves.options.iter() {
             self.fold(option.parts().next().unwrap_or_default(), &mut folded)?;
             self.options.add(option, &folded, &mut self.lease)?;
@@ -64,11 +58,7 @@ impl StateRules for Folded<'_> {
     }
 
     fn cycle(&self, position: &[i64], rule: usize) -> Error {
-        let rules = self.game.rules_file();
-        rules.map_or_else(
-            || Error::input("the moves go round in a cycle"),
-            |it| it.cycle(position, rule),
-        )
+        self.game.cycle(position, rule)
     }
 }
 

@@ -5,6 +5,7 @@ use super::{BoardRanges, Front, Position, RowAnswers, count_unknown};
 use crate::component::{Given, Notation};
 use crate::query::{self, Findings, Question, Type};
 use crate::{QueryContext, Verb, graph, positions};
+use outplay_base::or_try_insert;
 use outplay_base::positions::Spelling;
 use outplay_base::{Error, Result, Sink, number};
 use outplay_rules::{Keys, Scope as Names};
@@ -208,10 +209,7 @@ impl Front {
         begun.iter().for_each(|(question, _)| findings.expect(question));
         let mut take = |front: &mut Self, position: Position, out: &mut dyn Sink| {
             let entries = position.entries.as_ref().map_or(position.shown_parts().len(), Vec::len);
-            let begun = match &mut begun {
-                Some(begun) => begun,
-                empty => empty.insert(begin(front, entries)?),
-            };
+            let begun = or_try_insert(&mut begun, || begin(front, entries))?;
             findings.expect(&begun.0);
             front.take_row(position, begun, findings, out)
         };

@@ -1,13 +1,11 @@
 //! The search of whole sums from their moves alone, for where the values of parts do not add.
 
 use super::{Front, Placed, Summand};
-use crate::component::{Listing, MoveBuffer, Solved};
-use outplay_base::{Budget, Error, Lease, Result};
+use crate::component::{MoveBuffer, Solved};
+use outplay_base::{Error, Lease, Result};
 use outplay_engines::states::{
     Goal, Index, MisereSum, Options, StateRules, StateSearch, Tag, Turn,
 };
-
-const MAX_MOVES: usize = 1 << 24;
 
 /// A search is of no use after an error, so each is put back only when it has done well.
 #[derive(Default)]
@@ -27,25 +25,20 @@ impl WholeSearch {
 /// The games as one. A position is the place of a game, and then a piece of one of its parts.
 struct AnyGame<'a> {
     games: &'a mut [Summand],
+    moves: MoveBuffer,
     options: Options,
     lease: Lease,
-    budget: &'a Budget,
 }
 
 impl StateRules for AnyGame<'_> {
     fn turn(&mut self, position: &[i64], side: usize) -> Result<Turn<'_>> {
-        let Self { games, options: Options { words }, lease, budget } = self;
-        let (game, mut moves) =
-            (&mut games[position[0] as usize], MoveBuffer::new(MAX_MOVES, budget));
-        match game.component.options(&position[1..], game.own_side(side), &mut moves)? {
-            Listing::Whole => words.clear(),
-            Listing::Over(result) => return Ok(Turn::Over(result)),
-            Listing::Partial => {
-                return Err(Error::limit(
-                    "a part has more moves than any --memory lets a search list",
-                ));
-            }
+        let Self { games, moves, options: Options { words }, lease } = self;
+        let game = &mut games[position[0] as usize];
+        let side = game.own_side(side);
+        if let Turn::Over(result) = moves.turn(&mut *game.component, &position[1..], side)? {
+            return Ok(Turn::Over(result));
         }
+        words.clear();
         for option in moves.options.iter() {
             let start = words.len();
             lease.push(words, 0)?;
@@ -131,8 +124,8 @@ impl Front {
         let index = || Index::new(None, Vec::new(), budget);
         let new_search =
             || StateSearch::new(goal, kind.is_partizan, context.misere, index(), budget);
-        let lease = budget.lease("the search");
-        let rules = &mut AnyGame { games, options: Options::default(), lease, budget };
+        let (moves, lease) = (MoveBuffer::for_search(budget), budget.lease("the search"));
+        let rules = &mut AnyGame { games, moves, options: Options::default(), lease };
         let result = if let ([only], true) = (&pieces[..], kind.is_partizan && !kind.splits) {
             let mut search = alone.take().map_or_else(new_search, Ok)?;
             let result = search.value(rules, only, side)?;

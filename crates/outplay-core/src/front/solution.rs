@@ -2,7 +2,7 @@
 
 use super::misere::Theory;
 use super::moves::Move;
-use super::values::Worth;
+use super::values::ValueReport;
 use super::{Front, Placed, Summand, name_of_part};
 use crate::Basis;
 use crate::component::{Need, Solved};
@@ -29,7 +29,7 @@ pub struct Found {
     solved: [Option<Solved>; 2],
     /// In a sum that adds by XOR: each part's value, and the need that gave it.
     pub(super) by_part: Vec<(Option<UBig>, Need)>,
-    pub(super) worth: Option<Box<Worth>>,
+    pub(super) worth: Option<Box<ValueReport>>,
     pub(super) moves: [Option<Box<MoveList<Move>>>; 2],
     pub(super) theory: Option<Theory>,
     pub(super) basis: Basis,

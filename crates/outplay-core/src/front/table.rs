@@ -122,12 +122,11 @@ impl Front {
         context: &QueryContext,
         mut visit: impl FnMut(&mut Self, Position) -> Result<bool>,
     ) -> Result<()> {
-        let mut ticker = context.budget.ticker("rows", u64::try_from(ranges.rows()).ok());
-        let (mut done, mut goes_on) = (0, true);
-        let result = positions::for_each_in(&ranges.largest, |numbers| {
+        let mut goes_on = true;
+        let result = positions::for_each_in(&ranges.largest, 2048, &context.budget, |numbers| {
             let position = Position::single(0, self.component().read(&join(numbers, ","))?)?;
-            (done, goes_on) = (done + 1, visit(self, position)?);
-            if goes_on { ticker.tick(2048, done) } else { Err(Error::cancelled()) }
+            goes_on = visit(self, position)?;
+            if goes_on { Ok(()) } else { Err(Error::cancelled()) }
         });
         if goes_on { result } else { Ok(()) }
     }

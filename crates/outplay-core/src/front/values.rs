@@ -6,6 +6,7 @@ use super::{Front, Placed, Summand};
 use crate::component::{Need, Step};
 use crate::move_list::MoveList;
 use crate::partizan::{Detail, Summary};
+use outplay_base::or_try_insert;
 use outplay_base::{Budget, Datum, Error, Result};
 use outplay_engines::partizan::{Outcome, Side, Store, Value};
 
@@ -57,7 +58,7 @@ impl RestOfSum {
 }
 
 /// What the value keys tell.
-pub struct Worth {
+pub struct ValueReport {
     pub outcome: Outcome,
     /// None if it was not asked for, or is out of reach.
     pub value: Option<Value>,
@@ -75,7 +76,7 @@ pub(super) enum Added {
     Searched,
 }
 
-impl Worth {
+impl ValueReport {
     pub fn of(store: &mut Store, value: Value, has_summary: bool) -> Result<Self> {
         let summary = has_summary.then(|| store.thermograph(value)).transpose()?;
         let summary = summary.map(|thermograph| Summary::of(&thermograph));
@@ -243,36 +244,36 @@ impl Terms<'_> {
         Ok(Outcome([self.wins(store, rest, Side::Left)?, self.wins(store, rest, Side::Right)?]))
     }
 
-    fn single(&mut self, store: &mut Store, needs: Needs) -> Result<Worth> {
+    fn single(&mut self, store: &mut Store, needs: Needs) -> Result<ValueReport> {
         let Placed { game, part } = &self.parts[0];
         let mut values = self.games[*game].component.values();
         if values.as_mut().map(|it| it.is_value_within_reach(store, part)).transpose()?
             == Some(false)
         {
             let outcome = self.outcome(store, Value::ZERO)?;
-            return Ok(Worth { outcome, value: None, summary: None, terms: None });
+            return Ok(ValueReport { outcome, value: None, summary: None, terms: None });
         } else if let Some(values) = values.filter(|_| !needs.value) {
             let summary = values.summary(store, part)?;
-            return Ok(Worth {
+            return Ok(ValueReport {
                 outcome: summary.outcome,
                 value: None,
                 summary: Some(summary),
                 terms: None,
             });
         }
-        self.value_of(store, 0).and_then(|value| Worth::of(store, value, needs.summary))
+        self.value_of(store, 0).and_then(|value| ValueReport::of(store, value, needs.summary))
     }
 
-    pub(super) fn add_exactly(&mut self, store: &mut Store, needs: Needs) -> Result<Worth> {
+    pub(super) fn add_exactly(&mut self, store: &mut Store, needs: Needs) -> Result<ValueReport> {
         let total = self.total(store)?;
         let whole = store.add_nimber_briefly(total.value, total.star)?;
-        let mut worth = Worth::of(store, whole.unwrap_or(total.value), needs.summary)?;
+        let mut worth = ValueReport::of(store, whole.unwrap_or(total.value), needs.summary)?;
         if whole.is_none() {
             // A nimber changes neither the temperature nor the stops of a game that is not a number.
             let nimber = store.nimber(total.star)?;
             (worth.outcome, worth.value) = (store.outcome_of_sum(&[total.value, nimber])?, None);
         }
-        Ok(Worth { terms: Some(Added::Exactly(total.folded(store)?)), ..worth })
+        Ok(ValueReport { terms: Some(Added::Exactly(total.folded(store)?)), ..worth })
     }
 }
 
@@ -286,10 +287,7 @@ pub struct Needs {
 impl Front {
     /// The parts of a plain game in normal play, and the store for their values.
     pub fn terms<'a>(&'a mut self, parts: &'a [Placed]) -> Result<(Terms<'a>, &'a mut Store)> {
-        let store = match &mut self.store {
-            Some(store) => store,
-            empty => empty.insert(Store::new(&self.context.budget)?),
-        };
+        let store = or_try_insert(&mut self.store, || Store::new(&self.context.budget))?;
         Ok((Terms { games: &mut self.games, parts }, store))
     }
 }
@@ -307,7 +305,7 @@ impl Solution<'_> {
     }
 
     /// None if outcomes are all that is wanted.
-    pub(super) fn worth(&mut self) -> Result<Option<&Worth>> {
+    pub(super) fn worth(&mut self) -> Result<Option<&ValueReport>> {
         if self.found.worth.is_some() {
             return Ok(self.found.worth.as_deref());
         }

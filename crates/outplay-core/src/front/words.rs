@@ -46,7 +46,8 @@ pub fn outcome_of_words(
         return Ok(None);
     }
     let terms = Terms { games: &mut front.games, parts: &parts };
-    let outcome = Outcomes { terms, store, search: &mut front.outcomes }.outcome(rest)?;
+    let outcome =
+        Outcomes::new(terms, store, &mut front.outcomes, &context.budget)?.outcome(rest)?;
     basis.set(basis.get().and(front.take_basis()));
     Ok(Some(outcome))
 }

@@ -12,8 +12,10 @@ use crate::play::Match;
 use crate::{Key, Param, ParamDefault, Params, QueryContext, plot};
 use outplay_base::graph::{self, Graph, VertexList};
 use outplay_base::parallel::on_deep_stack;
+use outplay_base::words::counted;
 use outplay_base::words::quote;
 use outplay_base::{Record, Result, refuse};
+use outplay_engines::boards::Cells;
 use outplay_plot::Figure;
 use source::Source;
 use sweep::SweepWorker;
@@ -84,6 +86,22 @@ pub fn named(text: &str) -> Result<Graph> {
     };
     let mut graph = Graph::default();
     graph.decode(code).map(|()| graph)
+}
+
+/// The edges that are still there.
+pub fn of_cells(cells: Cells) -> Result<Graph> {
+    let mut graph = Graph::empty(cells.count())?;
+    cells.live().for_each(|u| cells.neighbours(u).for_each(|v| graph.join(u, v)));
+    Ok(graph)
+}
+
+/// Refuses a parameter that gives so many letters, unless that is one for each vertex.
+pub fn check_letters(name: &str, count: usize, graph: &Graph) -> Result<()> {
+    if count != graph.order() {
+        let (given, order) = (counted(count, "character"), graph.order());
+        refuse!("`{name}` has {given}, and needs one for each vertex: {order}");
+    }
+    Ok(())
 }
 
 /// The graph of a part of a sum.

@@ -8,6 +8,7 @@ use crate::front::{Front, Position, RowAnswers, count_unknown};
 use crate::query::{Cell, Findings, Flags, Question, Row, names_of};
 use crate::{Basis, Opened, Params, QueryContext, Verb};
 use outplay_base::graph::Graph;
+use outplay_base::or_try_insert;
 use outplay_base::parallel::on_deep_stack;
 use outplay_base::words::quote;
 use outplay_base::{Datum, Record, Result, Sink, refuse};
@@ -95,10 +96,7 @@ impl Row for RecordRow<'_, '_> {
         if let Some(value) = self.value {
             return Ok(count(value));
         }
-        let record = match &self.brief {
-            Some(record) => record,
-            None => self.brief.insert(brief.record(self.graph)?),
-        };
+        let record = or_try_insert(&mut self.brief, || brief.record(self.graph))?;
         Ok(record.get(keys[key].0).map_or(Cell::Null, Cell::of))
     }
 

@@ -1,15 +1,15 @@
 //! Games played on any number of heaps, where a move changes one heap by a rule of its own.
 //! The values of one heap, and their period once it is proved, answer everything in normal play.
 
+use super::HeapSteps;
 use super::tables::Engines;
-use super::{HeapKind, Impartial, Known, Law, MAX_LISTED, MoveList, Scope, Searchable};
+use super::{HeapKind, Impartial, Known, Law, MoveList, Scope, Searchable};
 use crate::{Basis, QueryContext};
-use outplay_base::{Budget, Lease, Result, Ticker, UBig};
+use outplay_base::{Budget, Result, Ticker, UBig};
 use outplay_engines::period::Proof;
 use outplay_engines::search::{Flow, GO_ON, Position};
 use outplay_engines::sequence::{Sequence, ValueSequence};
 use outplay_engines::take_break::Rule;
-use std::collections::BTreeMap;
 
 pub trait HeapRule: Clone + 'static {
     /// Whether an option may be other than one heap. Positions are then written sorted,
@@ -45,19 +45,17 @@ pub trait HeapRule: Clone + 'static {
 }
 
 /// Collects the options of one heap that have a given value.
-pub struct HeapOptions {
+pub struct HeapOptions<'a> {
     pub target: u32,
     pub ticker: Ticker,
-    count: UBig,
-    listed: Vec<Vec<UBig>>,
+    places: &'a [usize],
+    steps: &'a mut HeapSteps,
 }
 
-impl HeapOptions {
+impl HeapOptions<'_> {
     /// Adds `count` options, of which `nth` makes any one. Only the first few are made.
     pub fn add(&mut self, count: UBig, nth: impl Fn(usize) -> Vec<UBig>) {
-        let room = MAX_LISTED - self.listed.len();
-        self.listed.extend((0..usize::try_from(&count).unwrap_or(room).min(room)).map(nth));
-        self.count += count;
+        self.steps.add(self.places, (count, 0), &nth);
     }
 }
 
@@ -179,21 +177,6 @@ impl<R: HeapRule> ByValues<R> {
         let heaps = position.iter().filter(|heap| !heap.is_zero());
         heaps.fold(0, |total, heap| total ^ self.values.value(heap))
     }
-
-    fn replace(
-        position: &[UBig],
-        place: usize,
-        left: &[UBig],
-        lease: &mut Lease,
-    ) -> Result<Vec<UBig>> {
-        lease.grow(4 * size_of_val(position) as u128)?;
-        let mut heaps = [&position[..place], left, &position[place + 1..]].concat();
-        if R::SPLITS {
-            heaps.retain(|heap| !heap.is_zero());
-            heaps.sort_unstable();
-        }
-        Ok(heaps)
-    }
 }
 
 impl<R: HeapRule> Law for ByValues<R> {
@@ -222,38 +205,15 @@ impl<R: HeapRule> Law for ByValues<R> {
         let Ok(target) = u32::try_from(target) else {
             return Ok(Some(MoveList::complete(Vec::new())));
         };
-        let change = target ^ self.total(position);
-        let mut places: BTreeMap<&UBig, Vec<usize>> = BTreeMap::new();
-        for (place, heap) in position.iter().enumerate().filter(|(_, heap)| !heap.is_zero()) {
-            let alike = places.entry(heap).or_default();
-            // In a sorted position, equal heaps give equal options.
-            if !R::SPLITS || alike.is_empty() {
-                alike.push(place);
-            }
-        }
-        let (mut count, mut moves) = (UBig::ZERO, Vec::new());
-        for (heap, places) in places {
-            let mut found = HeapOptions {
-                target: change ^ self.values.value(heap),
-                ticker: self.budget.ticker("moves", None),
-                count: UBig::ZERO,
-                listed: Vec::new(),
-            };
-            self.rule.find_options(heap, &self.values, &mut found)?;
+        let (change, mut steps) =
+            (target ^ self.total(position), HeapSteps::new(position.to_vec()));
+        for (heap, places) in steps.places(R::SPLITS) {
+            let (target, ticker) =
+                (change ^ self.values.value(&heap), self.budget.ticker("moves", None));
+            let found = &mut HeapOptions { target, ticker, places: &places, steps: &mut steps };
+            self.rule.find_options(&heap, &self.values, found)?;
             self.budget.check()?;
-            count += found.count * places.len();
-            let options = found
-                .listed
-                .iter()
-                .flat_map(|left| places.iter().map(|&place| (place, left.clone())));
-            moves.extend(options.take(MAX_LISTED - moves.len()));
         }
-        if count > UBig::from(MAX_LISTED) {
-            moves.truncate(1);
-        }
-        let mut lease = self.budget.lease("the list of moves");
-        let positions =
-            moves.iter().map(|(place, left)| Self::replace(position, *place, left, &mut lease));
-        Ok(Some(MoveList::counted(Some(count), positions.collect::<Result<_>>()?)))
+        steps.finish(R::SPLITS, &self.budget, |heaps, _| heaps).map(Some)
     }
 }

@@ -3,6 +3,7 @@
 
 mod component;
 mod each_heap;
+mod heap_steps;
 mod tables;
 pub mod wording;
 
@@ -10,6 +11,7 @@ pub use crate::component::{HeapKind, Need, Scope};
 pub use crate::move_list::{MAX_LISTED, MoveKeys, MoveList, listed_bytes};
 pub use component::{decode, encode};
 pub use each_heap::{EachHeap, HeapOptions, HeapRule};
+pub(crate) use heap_steps::HeapSteps;
 pub use tables::{narrow, past_search, widen};
 
 use crate::play::{Shown, draw};

@@ -4,6 +4,7 @@
 use super::{Impartial, Known, Law, MoveList, Need, Scope, Searchable};
 use crate::component::SOME_WIN;
 use crate::{Basis, QueryContext};
+use outplay_base::or_try_insert;
 use outplay_base::{Error, Result, UBig};
 use outplay_engines::dense::{Dense, Layout};
 use outplay_engines::search::{Flow, GO_ON, GrundySearch, Position};
@@ -224,14 +225,9 @@ impl HeapTables {
     }
 
     fn search(&mut self) -> Result<(&mut GrundySearch, &dyn Engines)> {
-        let search = match self.search.take() {
-            Some(search) => search,
-            None => {
-                let largest = narrow(&self.scope.largest).unwrap_or_default();
-                self.game.new_search(&largest, self.scope.rows, &self.context)?
-            }
-        };
-        Ok((self.search.insert(search), &*self.game))
+        let Self { search, game, scope, context, .. } = self;
+        let largest = || narrow(&scope.largest).unwrap_or_default();
+        Ok((or_try_insert(search, || game.new_search(&largest(), scope.rows, context))?, &**game))
     }
 
     fn look_up(&mut self, state: &[u64], need: Need) -> Result<Option<u32>> {

@@ -197,7 +197,7 @@ impl Component for ByLaw {
             return self.own.solve(part, side, grundy);
         };
         let (kind, loses) = (self.kind(), ruling.loses(side)?);
-        let zero = (loses && kind.is_plain && !kind.is_partizan).then_some(UBig::ZERO);
+        let zero = (loses && kind.has_grundy()).then_some(UBig::ZERO);
         let solved = Solved { result: (!loses).into(), grundy: ruling.grundy()?.or(zero) };
         (self.last, self.basis) = (Some((part.into(), ruling)), THEOREM);
         Ok(Some(solved))

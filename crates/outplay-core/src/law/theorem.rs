@@ -181,7 +181,7 @@ impl<'a> Wording<'a> {
         let kind = self.game.rules.kind;
         let equation = match law.subject() {
             Subject::Grundy => "each position's value is the least that no move reaches",
-            _ if kind.is_plain && !kind.is_partizan && !self.game.is_misere => {
+            _ if kind.has_grundy() && !self.game.is_misere => {
                 "a position is accepted just when no move leads to an accepted one"
             }
             _ => "a position is accepted just when the rules then give its mover no way to win",

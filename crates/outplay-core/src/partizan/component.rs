@@ -21,12 +21,6 @@ pub struct PartizanGame<G: Partizan> {
     method: Box<dyn Method<G::Position>>,
 }
 
-fn packed(position: &impl Packed) -> Part {
-    let mut part = Part::new();
-    position.pack(&mut part);
-    part
-}
-
 /// A position's numbers, or the places of its letters in the alphabet.
 fn entries(shown: &Datum, notation: &Notation) -> Option<Vec<i64>> {
     match (shown, notation) {
@@ -59,7 +53,7 @@ impl<G: Partizan> PartizanGame<G> {
 
     fn given(&self, position: &G::Position) -> Given {
         let shown = self.game.write(position);
-        Given { entries: entries(&shown, &self.notation()), shown, part: Ok(packed(position)) }
+        Given { entries: entries(&shown, &self.notation()), shown, part: Ok(position.packed()) }
     }
 }
 
@@ -92,7 +86,7 @@ impl<G: Partizan> Component for PartizanGame<G> {
         *part = match spell(entries, &notation) {
             None => return Ok(false),
             Some(_) if entries.is_empty() && notation != Notation::Numbers => Part::new(),
-            Some(text) => packed(&self.game.read(&text)?),
+            Some(text) => self.game.read(&text)?.packed(),
         };
         Ok(true)
     }

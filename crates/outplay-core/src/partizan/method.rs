@@ -152,24 +152,36 @@ impl<R: SumRules, P: ?Sized> Method<P> for PlayedOut<R, P> {
 
 /// Searches by the game's own moves, and knows nothing else.
 pub fn by_moves<G: Partizan>(game: G, context: &QueryContext) -> Box<dyn Method<G::Position>> {
-    Box::new(Searched::new(ByMoves(game), context, |_, position: &G::Position, to| {
-        to.add(position.clone(), false)
-    }))
-}
-
-struct ByMoves<G>(G);
-
-impl<G: Partizan> PartizanRules for ByMoves<G> {
-    type Part = G::Position;
-
-    fn moves(&self, from: &Self::Part, side: Side, to: &mut Options<Self::Part>) -> Result<()> {
-        self.0.moves(from, side).try_for_each(|option| {
+    let rules = ByMoves::<G::Position>(Box::new(move |from, side, to| {
+        game.moves(from, side).try_for_each(|option| {
             to.add(option, false);
             to.end_option()
         })
+    }));
+    rules.searched(context)
+}
+
+/// The moves are behind a pointer, so that games with one type of position share the search's code.
+struct ByMoves<P>(Box<MoveLister<P>>);
+
+type MoveLister<P> = dyn Fn(&P, Side, &mut Options<P>) -> Result<()>;
+
+impl<P: Packed> ByMoves<P> {
+    fn searched(self, context: &QueryContext) -> Box<dyn Method<P>> {
+        Box::new(Searched::new(self, context, |_, position: &P, to| {
+            to.add(position.clone(), false)
+        }))
+    }
+}
+
+impl<P: Packed> PartizanRules for ByMoves<P> {
+    type Part = P;
+
+    fn moves(&self, from: &P, side: Side, to: &mut Options<P>) -> Result<()> {
+        self.0(from, side, to)
     }
 
-    fn heap_bytes(&self, part: &Self::Part) -> usize {
+    fn heap_bytes(&self, part: &P) -> usize {
         part.heap_bytes()
     }
 }

@@ -98,10 +98,16 @@ pub enum Detail {
 }
 
 /// A position that can be written as a part, in the same order.
-pub trait Packed: Clone + Default + Ord + Hash {
+pub trait Packed: 'static + Clone + Default + Ord + Hash {
     fn pack(&self, part: &mut Part);
 
     fn unpack(part: &[i64]) -> Self;
+
+    fn packed(&self) -> Part {
+        let mut part = Part::new();
+        self.pack(&mut part);
+        part
+    }
 
     /// The memory behind it.
     fn heap_bytes(&self) -> usize;
@@ -118,16 +124,6 @@ pub fn pack_letters(letters: &[u8], part: &mut Part) {
 
 pub fn unpack_letters<T: FromIterator<u8>>(part: &[i64]) -> T {
     part.iter().flat_map(|entry| entry.to_be_bytes()).filter(|&letter| letter != 0).collect()
-}
-
-/// Four letters to a word of a key.
-pub fn write_letters(letters: &[u8], key: &mut Vec<u32>) {
-    let word = |chunk: &[u8]| chunk.iter().rfold(0, |word, &letter| word << 8 | u32::from(letter));
-    key.extend(letters.chunks(4).map(word));
-}
-
-pub fn read_letters<T: FromIterator<u8>>(key: &[u32]) -> T {
-    key.iter().flat_map(|word| word.to_le_bytes()).filter(|&letter| letter != 0).collect()
 }
 
 impl Packed for words::Word {

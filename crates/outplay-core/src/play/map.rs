@@ -1,7 +1,7 @@
 //! The positions that can follow one, solved backwards from the ends. That gives what a solver's
 //! verdict lacks: how long a win takes, and so the way to make progress or to hold out.
 
-use super::{Contest, Moves, State, Worth};
+use super::{Contest, Moves, Payoff, State};
 use hashbrown::HashMap;
 use outplay_base::{Budget, Error, Lease, Result};
 use std::collections::VecDeque;
@@ -15,7 +15,7 @@ struct Node {
     /// The moves to the end, when the winner hurries and the loser does not.
     length: u32,
     /// The best of the moves whose worth is known.
-    worth: Option<Worth>,
+    worth: Option<Payoff>,
 }
 
 /// A move, turned round.
@@ -110,7 +110,7 @@ impl Map {
                 if node.open > 0 {
                     let reached = worth.map(|worth| worth.turned(!again).plus(gain.into()));
                     (node.worth, node.length) = (node.worth.max(reached), length + 1);
-                    node.open = if reached == Some(Worth::Win) { 0 } else { node.open - 1 };
+                    node.open = if reached == Some(Payoff::Win) { 0 } else { node.open - 1 };
                     news.extend((node.open == 0).then_some(from));
                 }
                 place = next[place];
@@ -126,7 +126,7 @@ impl Map {
 
     /// The worth for the side to move, and the length. None if play from there need not end, or
     /// goes past what was looked at.
-    pub fn settled(&self, state: &[u64], side: usize) -> Option<(Worth, u32)> {
+    pub fn settled(&self, state: &[u64], side: usize) -> Option<(Payoff, u32)> {
         let node = &self.nodes[*self.ids.get(&key(state, side))? as usize];
         node.worth.filter(|_| node.open == 0).map(|worth| (worth, node.length))
     }

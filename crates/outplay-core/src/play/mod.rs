@@ -27,7 +27,7 @@ pub trait Contest {
     fn moves(&mut self, from: &[u64], side: usize, moves: &mut Moves) -> Result<()>;
 
     /// What the end of play is worth to the side that is left without a move.
-    fn ending(&mut self, state: &[u64], side: usize) -> Result<Worth>;
+    fn ending(&mut self, state: &[u64], side: usize) -> Result<Payoff>;
 
     /// What best play gives the side to move. With None, all that can follow is searched.
     fn verdict(&mut self, _state: &[u64], _side: usize) -> Result<Option<Verdict>> {
@@ -68,7 +68,7 @@ pub struct Match<'a> {
     /// If the score is one side's margin, whoever plays it: that side, and what it counts.
     pub score: Option<(usize, &'static str)>,
     /// What endless play is worth to side 0, if there can be any.
-    pub endless: Option<Worth>,
+    pub endless: Option<Payoff>,
     /// Whether a typed position may have its heaps in any order.
     pub ignores_order: bool,
 }
@@ -88,7 +88,7 @@ impl<'a> Match<'a> {
 
 /// A result for one side, from worst to best. A game has margins or the others, never both.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Worth {
+pub enum Payoff {
     Loss,
     Unknown,
     Draw,
@@ -96,7 +96,7 @@ pub enum Worth {
     Margin(i128),
 }
 
-impl Worth {
+impl Payoff {
     /// A margin that no gains come near.
     pub const INFINITE: i128 = 1 << 120;
 
@@ -119,13 +119,13 @@ impl Worth {
 }
 
 pub struct Verdict {
-    pub worth: Worth,
+    pub worth: Payoff,
     /// Where a best move leads, if that came at no cost.
     pub best: Option<State>,
 }
 
-impl From<Worth> for Verdict {
-    fn from(worth: Worth) -> Self {
+impl From<Payoff> for Verdict {
+    fn from(worth: Payoff) -> Self {
         Self { worth, best: None }
     }
 }

@@ -1,7 +1,7 @@
 //! Chooses a best move: one that makes progress when it wins, and holds out when it loses.
 
 use super::map::Map;
-use super::{Match, Move, Verdict, Worth};
+use super::{Match, Move, Payoff, Verdict};
 use outplay_base::{Budget, Error, Result};
 use std::cmp::Reverse;
 
@@ -26,7 +26,7 @@ impl Opponent {
         game: &mut Match,
         (state, side): (&[u64], usize),
         moves: &'m [Move],
-    ) -> Result<(&'m Move, Worth)> {
+    ) -> Result<(&'m Move, Payoff)> {
         let verdict = game.contest.verdict(state, side)?;
         let worth = verdict.as_ref().map(|verdict| verdict.worth);
         let effort = match worth {
@@ -34,12 +34,12 @@ impl Opponent {
                 return self.keeping_worth(game, side, verdict, moves);
             }
             None => u64::MAX,
-            Some(Worth::Win) if game.endless.is_some() => match game.contest.progress(moves)? {
-                Some(place) => return Ok((&moves[place], Worth::Win)),
+            Some(Payoff::Win) if game.endless.is_some() => match game.contest.progress(moves)? {
+                Some(place) => return Ok((&moves[place], Payoff::Win)),
                 None => u64::MAX,
             },
-            Some(Worth::Win) => EFFORT_TO_HURRY,
-            Some(Worth::Loss) => EFFORT_TO_RESIST,
+            Some(Payoff::Win) => EFFORT_TO_HURRY,
+            Some(Payoff::Loss) => EFFORT_TO_RESIST,
             Some(_) => return self.keeping_worth(game, side, verdict, moves),
         };
         let map = match self.map.take().filter(|map| map.is_whole && map.has(state, side)) {
@@ -48,8 +48,8 @@ impl Opponent {
         };
         let map = self.map.insert(map);
         let unsettled = match worth {
-            None => game.endless.unwrap_or(Worth::Draw).turned(side == 1),
-            Some(_) => Worth::Loss,
+            None => game.endless.unwrap_or(Payoff::Draw).turned(side == 1),
+            Some(_) => Payoff::Loss,
         };
         let merit = |next: &Move| {
             let (worth, length) = match map.settled(&next.to, next.next_side(side)) {
@@ -57,7 +57,7 @@ impl Opponent {
                 None => (unsettled, u32::MAX),
             };
             let patience =
-                if worth == Worth::Loss { i64::from(length) } else { -i64::from(length) };
+                if worth == Payoff::Loss { i64::from(length) } else { -i64::from(length) };
             // Past what was looked at, the largest position is likely to last longest.
             let size: u128 = next.to.iter().map(|&number| u128::from(number)).sum();
             (worth, patience, if length == u32::MAX { size } else { 0 })
@@ -75,7 +75,7 @@ impl Opponent {
         side: usize,
         verdict: Option<Verdict>,
         moves: &'m [Move],
-    ) -> Result<(&'m Move, Worth)> {
+    ) -> Result<(&'m Move, Payoff)> {
         let Verdict { worth, best } = verdict.ok_or_else(no_move)?;
         let mut ticker = self.budget.ticker("moves", Some(moves.len() as u64));
         for (tried, next) in moves.iter().enumerate() {

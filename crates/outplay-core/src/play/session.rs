@@ -1,12 +1,13 @@
 //! The dialogue: one line of input is one command, and each reply is a record.
 
 use super::opponent::Opponent;
-use super::{Match, Move, Moves, State, Worth, scene, sum, typed};
+use super::{Match, Move, Moves, Payoff, State, scene, sum, typed};
 use crate::command::{Answerer, Command};
 use crate::move_list::MAX_LISTED;
 use crate::{QueryContext, graph};
 use hashbrown::HashMap;
 use outplay_base::input::{Input, Reading};
+use outplay_base::or_try_insert;
 use outplay_base::words::{counted, join, quote};
 use outplay_base::{Datum, Record, Result, Sink, refuse};
 
@@ -93,7 +94,7 @@ impl<'a, 'g> Session<'a, 'g> {
             let Moment { state, side, .. } = self.now.clone();
             let is_now = |moment: &&Moment| moment.side == side && moment.state == state;
             let is_repeated =
-                |_: &Worth| self.earlier.iter().filter(is_now).count() + 1 >= REPETITIONS;
+                |_: &Payoff| self.earlier.iter().filter(is_now).count() + 1 >= REPETITIONS;
             if let Some(worth) = self.game.endless.filter(is_repeated) {
                 return self
                     .end(worth.turned(side == 1), "The same position has come three times:");
@@ -174,10 +175,7 @@ impl<'a, 'g> Session<'a, 'g> {
         self.offer(moves)?;
         loop {
             self.out.flush()?;
-            let input = match &mut self.input {
-                Some(input) => input,
-                None => self.input.insert(self.context.open("-", Reading::Live)?),
-            };
+            let input = or_try_insert(&mut self.input, || self.context.open("-", Reading::Live))?;
             let Some(line) = input.line()?.map(|line| line.trim().to_owned()) else {
                 return Ok(false);
             };
@@ -269,11 +267,11 @@ impl<'a, 'g> Session<'a, 'g> {
         let (next, worth) = self.opponent.choose(&mut self.game, (state, *side), moves)?;
         let (worth, key, datum) = self.result(worth);
         let prospect = match worth {
-            Worth::Win => "That wins.".into(),
-            Worth::Loss => "Best play beats every move, but that one holds out.".into(),
-            Worth::Draw => "That keeps the draw.".into(),
-            Worth::Unknown => "That is not known to win or to lose.".into(),
-            Worth::Margin(score) => format!("Best play ends with {}.", self.spell_score(score)),
+            Payoff::Win => "That wins.".into(),
+            Payoff::Loss => "Best play beats every move, but that one holds out.".into(),
+            Payoff::Draw => "That keeps the draw.".into(),
+            Payoff::Unknown => "That is not known to win or to lose.".into(),
+            Payoff::Margin(score) => format!("Best play ends with {}.", self.spell_score(score)),
         };
         let record = event("hint", format!("Hint: {}. {prospect}", next.in_full()));
         self.out.put(record.with("move", Datum::Text(next.name.clone())).with(key, datum))
@@ -289,37 +287,37 @@ impl<'a, 'g> Session<'a, 'g> {
     }
 
     /// From a worth for the side to move: the person's result or the score, also as a key.
-    fn result(&self, worth: Worth) -> (Worth, &'static str, Datum) {
+    fn result(&self, worth: Payoff) -> (Payoff, &'static str, Datum) {
         let viewer = self.game.score.map_or(self.person, |(side, _)| side);
         let worth = worth.turned(self.now.side == 1).plus(self.now.margin).turned(viewer == 1);
         let (key, datum) = match worth {
-            Worth::Win => ("result", "win".into()),
-            Worth::Loss => ("result", "loss".into()),
-            Worth::Draw => ("result", "draw".into()),
-            Worth::Unknown => ("result", "unknown".into()),
-            Worth::Margin(score) if score > Worth::INFINITE / 2 => ("score", Datum::Null),
-            Worth::Margin(score) => ("score", score.into()),
+            Payoff::Win => ("result", "win".into()),
+            Payoff::Loss => ("result", "loss".into()),
+            Payoff::Draw => ("result", "draw".into()),
+            Payoff::Unknown => ("result", "unknown".into()),
+            Payoff::Margin(score) if score > Payoff::INFINITE / 2 => ("score", Datum::Null),
+            Payoff::Margin(score) => ("score", score.into()),
         };
         (worth, key, datum)
     }
 
     fn spell_score(&self, score: i128) -> String {
         match self.game.score {
-            _ if score > Worth::INFINITE / 2 => "infinity".into(),
+            _ if score > Payoff::INFINITE / 2 => "infinity".into(),
             Some((_, "")) => score.to_string(),
             Some((_, unit)) => counted(score, unit),
             None => format!("{score:+} for you"),
         }
     }
 
-    fn end(&mut self, worth: Worth, reason: &str) -> Result<()> {
+    fn end(&mut self, worth: Payoff, reason: &str) -> Result<()> {
         let (worth, key, datum) = self.result(worth);
         let verdict = match worth {
-            Worth::Win => "You win.".into(),
-            Worth::Loss => "You lose.".into(),
-            Worth::Draw => "Draw.".into(),
-            Worth::Unknown => "The rules leave the result unknown.".into(),
-            Worth::Margin(score) => format!("The score is {}.", self.spell_score(score)),
+            Payoff::Win => "You win.".into(),
+            Payoff::Loss => "You lose.".into(),
+            Payoff::Draw => "Draw.".into(),
+            Payoff::Unknown => "The rules leave the result unknown.".into(),
+            Payoff::Margin(score) => format!("The score is {}.", self.spell_score(score)),
         };
         let shown = self.game.contest.show(&self.now.state);
         let drawing = shown.drawing.to_string();

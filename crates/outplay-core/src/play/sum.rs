@@ -3,7 +3,7 @@
 
 use super::picks::picks;
 use super::{
-    Contest, MAX_MOVES, Match, Move, Moves, Shown, State, Verdict, Worth, draw, joined, parts,
+    Contest, MAX_MOVES, Match, Move, Moves, Payoff, Shown, State, Verdict, draw, joined, parts,
     too_many_moves,
 };
 use crate::QueryContext;
@@ -46,7 +46,7 @@ pub fn open<'a>(
     let game_of_slot = start.iter().step_by(size).map(|placed| placed.game).collect();
     let contest = SumContest { front, game_of_slot, has_warned: false, context: context.clone() };
     let game = Match::new(contest, joined(slots.iter().map(Vec::as_slice)));
-    let game = Match { endless: kind.may_cycle.then_some(Worth::Draw), ignores_order, ..game };
+    let game = Match { endless: kind.may_cycle.then_some(Payoff::Draw), ignores_order, ..game };
     Ok(if kind.is_partizan { game.left_and_right(context.second) } else { game })
 }
 
@@ -56,12 +56,12 @@ impl SumContest<'_> {
         usize::from(self.front.kind.is_partizan && (side == 1) != self.context.second)
     }
 
-    fn worth(&self, result: i64) -> Worth {
+    fn worth(&self, result: i64) -> Payoff {
         match result {
-            _ if self.front.kind.is_scored => Worth::Margin(result.into()),
-            WIN | LOSS => Worth::of(result == WIN),
-            DRAW => Worth::Draw,
-            _ => Worth::Unknown,
+            _ if self.front.kind.is_scored => Payoff::Margin(result.into()),
+            WIN | LOSS => Payoff::of(result == WIN),
+            DRAW => Payoff::Draw,
+            _ => Payoff::Unknown,
         }
     }
 
@@ -220,7 +220,7 @@ impl Contest for SumContest<'_> {
         })
     }
 
-    fn ending(&mut self, state: &[u64], side: usize) -> Result<Worth> {
+    fn ending(&mut self, state: &[u64], side: usize) -> Result<Payoff> {
         let first = self.placed(state).into_iter().next();
         Ok(match first.map(|it| self.options(it.game, &it.part, side)).transpose()? {
             Some((_, Listing::Over(result))) => self.worth(result),

@@ -2,7 +2,7 @@
 
 use super::SYMBOLS;
 use super::layer::Layer;
-use super::rows::Table;
+use super::rows::PlottedTable;
 use crate::command::{Answerer, Command};
 use crate::query::Flags;
 use crate::{QueryContext, Verb, run};
@@ -17,7 +17,7 @@ const LEAST_SEARCHED: u64 = 2048;
 const MAX_SEARCHED: u64 = 1 << 20;
 const MAX_REPEATS_MARKED: f64 = 40.0;
 
-pub fn draw(table: &Table) -> Result<Figure> {
+pub fn draw(table: &PlottedTable) -> Result<Figure> {
     let (side, layers) = (&table.sides[0], &table.layers);
     table
         .context
@@ -102,7 +102,7 @@ fn scatter(
 }
 
 /// A table that lists positions and tells nothing else.
-fn pairs(table: &Table) -> Result<Figure> {
+fn pairs(table: &PlottedTable) -> Result<Figure> {
     let point = |position: &Datum| match position {
         Datum::List(items) if let [Datum::Int(x), Datum::Int(y)] = &items[..] => {
             Some([x, y].map(|number| number.to_f64().value()))
@@ -129,7 +129,7 @@ fn pairs(table: &Table) -> Result<Figure> {
 }
 
 /// The preperiod and the period, as `pattern` gives them.
-fn proved_period(table: &Table) -> Result<Option<(IBig, IBig)>> {
+fn proved_period(table: &PlottedTable) -> Result<Option<(IBig, IBig)>> {
     let is_its_subject = |layer: &Layer| ["grundy", "outcome", "winner"].contains(&layer.key);
     let ([range], true) = (&table.layout.ranges[..], table.layers.iter().all(is_its_subject))
     else {

@@ -1,7 +1,7 @@
 //! A table in which two numbers vary, or three: a map, or one for each value of the third.
 
 use super::layer::Layer;
-use super::rows::Table;
+use super::rows::PlottedTable;
 use super::{SYMBOLS, short};
 use outplay_base::words::quote;
 use outplay_base::{Error, Result, refuse};
@@ -24,7 +24,7 @@ const OUTCOMES: [(&str, &str, Colour, char); 6] = [
     ("U", "U: unknown", colour::YELLOW, 'U'),
 ];
 
-pub fn draw(table: &Table) -> Result<Figure> {
+pub fn draw(table: &PlottedTable) -> Result<Figure> {
     let Some(layer) = table.layers.first() else {
         refuse!("this table has nothing that is drawn by default; name a key with --columns");
     };
@@ -140,7 +140,7 @@ fn shade(layer: &Layer, figure: &mut Figure) -> Vec<u8> {
 }
 
 /// Fades the map, and gives strong colours to the cells in which `--where` holds.
-fn highlight(table: &Table, figure: &mut Figure, inks: &mut [u8]) {
+fn highlight(table: &PlottedTable, figure: &mut Figure, inks: &mut [u8]) {
     const STRONG: [(Colour, char); 4] =
         [(colour::RED, '#'), (colour::BLUE, '@'), (colour::GREEN, '%'), (colour::BLACK, '&')];
     if table.is_marked.is_empty() {

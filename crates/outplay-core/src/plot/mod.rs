@@ -18,7 +18,7 @@ use crate::query::Flags;
 use crate::{QueryContext, Verb};
 use outplay_base::{Result, number, refuse};
 use outplay_plot::Figure;
-use rows::{Layout, Table};
+use rows::{Layout, PlottedTable};
 
 /// Answers `outplay plot words...`.
 pub fn plot(words: &[String], context: &QueryContext) -> Result<Figure> {
@@ -110,7 +110,7 @@ fn draw(words: &[String], context: &QueryContext) -> Result<Figure> {
                 true => Some("outcome"),
                 false => ["left_value", "value"].into_iter().find(|key| own.contains(key)),
             };
-            return draw_table(Table::read(
+            return draw_table(PlottedTable::read(
                 words,
                 operands,
                 (params, map_key.filter(|&key| key == "outcome" || answerer.rules().is_some())),
@@ -140,7 +140,7 @@ fn draw(words: &[String], context: &QueryContext) -> Result<Figure> {
     Ok(figure)
 }
 
-fn draw_table(table: Table) -> Result<Figure> {
+fn draw_table(table: PlottedTable) -> Result<Figure> {
     let mut figure = if table.sides.len() == 1 { curve::draw(&table)? } else { map::draw(&table)? };
     if let Some(condition) = &table.context.query.condition {
         let count = table.is_marked.iter().filter(|&&is_marked| is_marked).count();

@@ -5,7 +5,6 @@ use crate::QueryContext;
 use crate::front::{Front, Placed, Position};
 use crate::play::picks::picks;
 use outplay_base::Result;
-use outplay_base::graph::Graph;
 use outplay_base::words::counted;
 use outplay_engines::boards::{Cells, REMOVED};
 use outplay_engines::partizan::Side;
@@ -36,13 +35,6 @@ struct Artist<'a> {
     changed: u8,
     /// For an edge, and for one that a move cuts.
     lines: [u8; 2],
-}
-
-/// The edges that are still there.
-pub fn graph_of(cells: Cells) -> Result<Graph> {
-    let mut graph = Graph::empty(cells.count())?;
-    cells.live().for_each(|u| cells.neighbours(u).for_each(|v| graph.join(u, v)));
-    Ok(graph)
 }
 
 impl Artist<'_> {
@@ -125,7 +117,7 @@ pub fn draw(front: &mut Front, position: &Position, context: &QueryContext) -> R
     ];
     let on_board = |cell: usize| [(cell % before.cols()) as f64, -((cell / before.cols()) as f64)];
     let places = match before.is_graph() {
-        true => spring::places(&graph_of(before)?, &context.budget)?,
+        true => spring::places(&crate::graph::of_cells(before)?, &context.budget)?,
         false => (0..before.count()).map(on_board).collect(),
     };
     let frame = Frame::new(&places, |spans| {

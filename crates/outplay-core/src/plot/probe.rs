@@ -1,7 +1,7 @@
 //! From a point of a table's picture back to its row.
 
 use super::layer::Layer;
-use super::rows::Table;
+use super::rows::PlottedTable;
 use super::short;
 use crate::family::Along;
 use outplay_base::words::join;
@@ -9,8 +9,8 @@ use outplay_base::{IBig, UBig};
 use outplay_plot::{Point, Probe, Reading};
 
 /// None if the rows are not the points of the ranges.
-pub fn of(table: Table) -> Option<Probe> {
-    let Table { words, operands, layout, sides, layers, listed: None, .. } = table else {
+pub fn of(table: PlottedTable) -> Option<Probe> {
+    let PlottedTable { words, operands, layout, sides, layers, listed: None, .. } = table else {
         return None;
     };
     let game = Vec::from_iter(words.iter().filter(|word| !operands.contains(word)).cloned());

@@ -41,7 +41,7 @@ pub struct Layout {
     pub is_listed: bool,
 }
 
-pub struct Table<'a> {
+pub struct PlottedTable<'a> {
     pub words: &'a [String],
     /// Those of the words that spell the ranges.
     pub operands: &'a [String],
@@ -104,7 +104,7 @@ impl Sink for Each<'_> {
     }
 }
 
-impl<'a> Table<'a> {
+impl<'a> PlottedTable<'a> {
     pub fn read(
         words: &'a [String],
         operands: &'a [String],

@@ -2,6 +2,7 @@
 
 use super::calculator::{Calculator, written};
 use super::{Expression, Question, Row, Type};
+use outplay_base::or_try_insert;
 use outplay_base::words::{join, quote};
 use outplay_base::{Budget, Datum, Result, refuse};
 use outplay_engines::partizan::Value;
@@ -18,10 +19,7 @@ struct Values(Option<Box<Calculator>>, Budget);
 
 impl Values {
     fn calculator(&mut self) -> Result<&mut Calculator> {
-        Ok(match &mut self.0 {
-            Some(calculator) => calculator,
-            empty => empty.insert(Box::new(Calculator::new(&self.1)?)),
-        })
+        Ok(or_try_insert(&mut self.0, || Calculator::new(&self.1).map(Box::new))?)
     }
 }
 

@@ -3,6 +3,7 @@
 use super::summary::{marked, modulo, reduced};
 use super::{Cell, Findings, Flags, Question, Row, Type};
 use crate::QueryContext;
+use outplay_base::or_try_insert;
 use outplay_base::{Budget, Lease, Record, Result, Sink, UBig};
 use outplay_engines::convolution::{Tuples, count_by_xor};
 use outplay_engines::partizan::{Store, Value};
@@ -25,10 +26,7 @@ impl Histogram {
     }
 
     fn store(&mut self) -> Result<&mut Store> {
-        Ok(match &mut self.store {
-            Some(store) => store,
-            empty => empty.insert(Box::new(Store::new(&self.budget)?)),
-        })
+        Ok(or_try_insert(&mut self.store, || Store::new(&self.budget).map(Box::new))?)
     }
 
     #[inline]

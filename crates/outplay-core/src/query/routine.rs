@@ -32,7 +32,7 @@ impl Routine {
     }
 
     pub fn already_folded(program: Program, context: &QueryContext) -> Self {
-        let warm_up = if context.compiles_early { 8 } else { WARM_UP }.into();
+        let warm_up = if context.skips_warm_up { 8 } else { WARM_UP }.into();
         Self { native: OnceLock::new(), warm_up, ..Self::evaluated(program) }
     }
 

@@ -40,7 +40,7 @@ pub use print::MAX_PRINTED;
 pub use rules::{Options, PartizanRules};
 pub use search::ValueSearch;
 pub use store::{Store, Value};
-pub use sums::{Estimate, GameId, Sum, SumRules, SumSearch, push_halves, whole_words};
+pub use sums::{AsKey, Estimate, GameId, Sum, SumRules, SumSearch};
 pub use thermograph::Thermograph;
 pub use uptimal::Uptimal;
 pub(crate) use {depth::Deep, order::Cut, parse::NAMES, print::Spelling, table::Map};

@@ -209,7 +209,8 @@ impl Rays {
                 position[last] = column;
                 let (status, cell) = (play.status(position)?, row + column as usize);
                 if column == first || column % 64 == 0 {
-                    ticker.tick(64 * (64 + blocks + images.len()) as u64, cell as u64)?;
+                    let cells = (grid.sides[last] - column).min(64) as u64;
+                    ticker.tick(cells * (64 + blocks + images.len()) as u64, cell as u64)?;
                 }
                 if status == Status::Outside {
                     continue;

@@ -1,3 +1,5 @@
+//! Grundy's game, as a take-and-break rule.
+
 use outplay_core::impartial::{self, EachHeap};
 use outplay_core::{Entry, Verb, keys};
 use outplay_engines::take_break::Rule;

@@ -1,3 +1,5 @@
+//! Nim, and Bouton's rule.
+
 use outplay_base::{Budget, Result, UBig};
 use outplay_core::impartial::{self, HeapKind, Impartial, Known, Law, MAX_LISTED, MoveList};
 use outplay_core::{Basis, Entry, QueryContext, Verb, keys};

@@ -1,3 +1,5 @@
+//! Octal games: from a code to a take-and-break rule.
+
 use outplay_base::words::quote;
 use outplay_base::{Error, Result, refuse};
 use outplay_core::impartial::{self, EachHeap};

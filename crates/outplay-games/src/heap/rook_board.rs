@@ -1,3 +1,5 @@
+//! Minimax along the rows and columns of a matrix, read from a file of boards.
+
 use outplay_base::input::{Input, Reading};
 use outplay_base::words::quote;
 use outplay_base::{Error, IBig, Lease, Record, Result, Sink, Ticker, UBig, number, refuse};

@@ -1,7 +1,7 @@
 //! `rook-board` in `play`. Max is side 0.
 
 use outplay_base::Result;
-use outplay_core::play::{Contest, Match, Moves, Shown, Verdict, Worth, draw};
+use outplay_core::play::{Contest, Match, Moves, Payoff, Shown, Verdict, draw};
 
 /// A state is the piece's row and column, and the turns that are left.
 struct Board {
@@ -36,8 +36,8 @@ impl Contest for Board {
         Ok(())
     }
 
-    fn ending(&mut self, state: &[u64], side: usize) -> Result<Worth> {
-        Ok(Worth::Margin(self.rows[state[0] as usize][state[1] as usize].into()).turned(side == 1))
+    fn ending(&mut self, state: &[u64], side: usize) -> Result<Payoff> {
+        Ok(Payoff::Margin(self.rows[state[0] as usize][state[1] as usize].into()).turned(side == 1))
     }
 
     fn verdict(&mut self, state: &[u64], side: usize) -> Result<Option<Verdict>> {
@@ -52,7 +52,7 @@ impl Contest for Board {
             (_, 0) => entry.max(bound),
             _ => entry.min(bound),
         };
-        Ok(Some(Worth::Margin(value.into()).turned(side == 1).into()))
+        Ok(Some(Payoff::Margin(value.into()).turned(side == 1).into()))
     }
 
     fn show(&self, state: &[u64]) -> Shown {

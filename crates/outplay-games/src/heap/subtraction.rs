@@ -1,3 +1,5 @@
+//! Subtraction games, and the closed form for one range of amounts.
+
 use outplay_base::{Budget, Result, UBig};
 use outplay_core::impartial::{self, EachHeap, HeapOptions, HeapRule, Known, Law, MoveList};
 use outplay_core::params::positive_set;

@@ -1,10 +1,13 @@
+//! Amazons, on a grid and on bit boards.
+
 use super::bit_board::{Bits, Layout, for_each_region};
+use super::board_game::{BoardGame, Boards};
 use super::grid::{Grid, STEPS};
-use super::regions::{BRIEF, OnRegions, PIECES};
+use super::regions::{BRIEF, PIECES};
+use outplay_base::Result;
 use outplay_base::simd::Simd;
-use outplay_base::{Datum, Result};
 use outplay_core::partizan::words::Alphabet;
-use outplay_core::partizan::{Method, Notation, Partizan, PlayedOut};
+use outplay_core::partizan::{Method, PlayedOut};
 use outplay_core::{Entry, QueryContext, Verb, keys};
 use outplay_engines::Twin;
 use outplay_engines::partizan::{Estimate, Options, PartizanRules, Side, SumRules};
@@ -21,7 +24,7 @@ pub const ENTRY: Entry = Entry {
     params: &[],
     keys: &[keys::VALUE, keys::PARTIZAN, keys::BOARD],
     examples: &["solve amazons x..o", "solve amazons x./../.o"],
-    open: |_, context| outplay_core::partizan::open(Amazons, context),
+    open: |_, context| outplay_core::partizan::open(&AMAZONS, context),
 };
 
 const FREE: u8 = b'.';
@@ -33,8 +36,12 @@ const CELLS: Alphabet = Alphabet {
     example: "x../..o",
 };
 
-#[derive(Clone)]
-pub struct Amazons;
+pub static AMAZONS: BoardGame = BoardGame {
+    joins_corners: true,
+    as_integer: |region| PIECES.iter().all(|piece| !region.cells.contains(piece)).then_some(0),
+    on_bits: &[on_bits],
+    ..BoardGame::new(CELLS, moves, describe_move)
+};
 
 /// The cells that a queen reaches, where `left` counts as free.
 fn slides(grid: &Grid, from: usize, left: usize) -> impl Iterator<Item = usize> {
@@ -44,75 +51,44 @@ fn slides(grid: &Grid, from: usize, left: usize) -> impl Iterator<Item = usize> 
     })
 }
 
-impl Partizan for Amazons {
-    type Position = Grid;
-
-    fn notation(&self) -> Notation {
-        Notation::Board(CELLS.letters())
-    }
-
-    fn read(&self, text: &str) -> Result<Grid> {
-        Grid::read(text, &CELLS, None)
-    }
-
-    fn write(&self, grid: &Grid) -> Datum {
-        grid.write()
-    }
-
-    fn moves(&self, from: &Grid, side: Side) -> impl Iterator<Item = Grid> {
-        let own = (0..from.cells.len()).filter(move |&cell| from.cells[cell] == PIECES[side]);
-        own.flat_map(move |start| {
-            slides(from, start, start).flat_map(move |end| {
-                let shoot =
-                    move |hit| from.with([(start, FREE), (end, PIECES[side]), (hit, BLOCKED)]);
-                slides(from, end, start).map(shoot)
-            })
+fn moves(from: &Grid, side: Side) -> Boards<'_> {
+    let own = (0..from.cells.len()).filter(move |&cell| from.cells[cell] == PIECES[side]);
+    Box::new(own.flat_map(move |start| {
+        slides(from, start, start).flat_map(move |end| {
+            let shoot = move |hit| from.with([(start, FREE), (end, PIECES[side]), (hit, BLOCKED)]);
+            slides(from, end, start).map(shoot)
         })
-    }
-
-    fn describe_move(&self, from: &Grid, to: &Grid) -> String {
-        let name = |is_it: fn(u8, u8) -> bool| {
-            let changed = |&cell: &usize| from.cells[cell] != to.cells[cell];
-            let mut cells = (0..from.cells.len()).filter(changed);
-            from.name_of(cells.find(|&it| is_it(from.cells[it], to.cells[it])).unwrap_or_default())
-        };
-        let start = name(|before, _| before != FREE);
-        let end = name(|_, after| PIECES.contains(&after));
-        format!("move from {start} to {end}, and shoot at {}", name(|_, after| after == BLOCKED))
-    }
-
-    fn pieces(&self, grid: Grid, to: &mut dyn FnMut(Grid, usize)) {
-        REGIONS.pieces(&grid, to);
-    }
-
-    fn method(&self, context: &QueryContext) -> Box<dyn Method<Grid>> {
-        REGIONS.method(context)
-    }
+    }))
 }
 
-static REGIONS: OnRegions = OnRegions {
-    moves: |from, side| Box::new(Amazons.moves(from, side)),
-    void: BLOCKED,
-    joins_corners: true,
-    joins: |_, _| true,
-    transposing_negates: false,
-    as_integer: |region| PIECES.iter().all(|piece| !region.cells.contains(piece)).then_some(0),
-    on_bits: &[on_bits],
-};
+fn describe_move(from: &Grid, to: &Grid) -> String {
+    let name = |is_it: fn(u8, u8) -> bool| {
+        let changed = |&cell: &usize| from.cells[cell] != to.cells[cell];
+        let mut cells = (0..from.cells.len()).filter(changed);
+        from.name_of(cells.find(|&it| is_it(from.cells[it], to.cells[it])).unwrap_or_default())
+    };
+    let start = name(|before, _| before != FREE);
+    let end = name(|_, after| PIECES.contains(&after));
+    format!("move from {start} to {end}, and shoot at {}", name(|_, after| after == BLOCKED))
+}
 
 fn on_bits(stride: u32, simd: Simd, context: &QueryContext) -> Box<dyn Method<Grid>> {
-    Box::new(PlayedOut::new(Packed(Layout::new(stride, simd)), context, |rules, grid, to| {
-        rules.split([PIECES[0], PIECES[1], FREE].map(|letter| rules.0.pack(grid, letter)), to);
-    }))
+    Box::new(PlayedOut::new(
+        AmazonsOnBits(Layout::new(stride, simd)),
+        context,
+        |rules, grid, to| {
+            rules.split([PIECES[0], PIECES[1], FREE].map(|letter| rules.0.pack(grid, letter)), to);
+        },
+    ))
 }
 
 /// Left's amazons, Right's, and the free cells, in a region that a king's steps join.
 type Region = [u64; 3];
 
 #[derive(Clone)]
-struct Packed(Layout<u64>);
+struct AmazonsOnBits(Layout<u64>);
 
-impl Packed {
+impl AmazonsOnBits {
     #[inline(always)]
     fn split(&self, [x, o, free]: Region, to: &mut Options<Region>) {
         let board = &self.0;
@@ -164,13 +140,13 @@ impl Packed {
     }
 }
 
-impl PartizanRules for Packed {
+impl PartizanRules for AmazonsOnBits {
     type Part = Region;
 
     fn moves(&self, region: &Region, side: Side, to: &mut Options<Region>) -> Result<()> {
         self.0.run(
             #[inline(always)]
-            |_| {
+            || {
                 for start in region[side as usize].each() {
                     for end in self.slides(start, region[2]).each() {
                         let mut after = *region;
@@ -193,16 +169,8 @@ impl PartizanRules for Packed {
     }
 }
 
-impl SumRules for Packed {
+impl SumRules for AmazonsOnBits {
     const HAS_FLOORS: bool = true;
-
-    fn write_key(&self, region: &Region, key: &mut Vec<u32>) {
-        region.iter().for_each(|cells| cells.write(key));
-    }
-
-    fn read_key(&self, key: &[u32]) -> Region {
-        Bits::read(key)
-    }
 
     fn size(&self, region: &Region) -> u32 {
         region[2].count()

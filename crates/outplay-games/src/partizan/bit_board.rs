@@ -1,7 +1,9 @@
 //! Boards of up to 128 cells as the bits of a word, row after row.
 
 use super::grid::Grid;
+use bytemuck::Pod;
 use outplay_base::simd::Simd;
+use outplay_engines::partizan::AsKey;
 use outplay_engines::partizan::Options;
 use std::hash::Hash;
 use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
@@ -11,9 +13,9 @@ const SQUARE: u32 = 8;
 
 /// A set of cells.
 pub trait Bits:
-    'static
+    Pod
+    + AsKey
     + Send
-    + Copy
     + Default
     + Ord
     + Hash
@@ -59,21 +61,6 @@ pub trait Bits:
                 cell.any().then_some(cell)
             },
         )
-    }
-
-    #[inline(always)]
-    fn write(self, key: &mut Vec<u32>) {
-        key.extend((0..Self::BITS / 32).map(|word| (self >> (32 * word)).low_word() as u32));
-    }
-
-    /// The inverse of writing `N` sets.
-    #[inline(always)]
-    fn read<const N: usize>(key: &[u32]) -> [Self; N] {
-        let words = Self::BITS as usize / 32;
-        std::array::from_fn(|set| {
-            let own = key[set * words..][..words].iter();
-            own.rfold(Self::NONE, |all, &word| all << 32 | u64::from(word).into())
-        })
     }
 }
 
@@ -151,8 +138,8 @@ impl<B: Bits> Layout<B> {
 
     /// Runs a kernel with the processor's own instructions for counting bits.
     #[inline(always)]
-    pub fn run<T>(&self, kernel: impl FnOnce(usize) -> T) -> T {
-        self.simd.run(kernel)
+    pub fn run<T>(&self, kernel: impl FnOnce() -> T) -> T {
+        self.simd.run_narrow(kernel)
     }
 
     /// The cells that hold `letter`.
@@ -235,21 +222,8 @@ impl<B: Bits> Layout<B> {
     /// The same for cells of which every group has a seed, as the cells around a hole have that was
     /// made in one region. The group with the last seeds is then all that is left.
     #[inline(always)]
-    pub fn for_each_piece(&self, mut cells: B, seeds: B, mut visit: impl FnMut(B)) {
-        while cells.any() {
-            let (mut piece, mut before) = ((cells & seeds).lowest(), B::NONE);
-            while piece != before {
-                before = piece;
-                for _ in 0..3 {
-                    piece = piece | self.around(piece) & cells;
-                }
-                if !(cells & seeds & !piece).any() {
-                    (piece, before) = (cells, cells);
-                }
-            }
-            cells = cells ^ piece;
-            visit(piece);
-        }
+    pub fn for_each_piece(&self, cells: B, seeds: B, visit: impl FnMut(B)) {
+        flood::<3, B>(cells, [seeds; 2], |region| self.around(region), visit)
     }
 
     /// Calls `visit` with those images of a region that a least one must be among, each moved to
@@ -359,18 +333,28 @@ impl<B: Bits> Layout<B> {
 /// Calls `visit` with each group of cells that has one of the seeds, where `reach` gives the cells
 /// that are joined to some of a set.
 #[inline(always)]
-pub fn for_each_region<B: Bits>(
+pub fn for_each_region<B: Bits>(cells: B, seeds: B, reach: impl Fn(B) -> B, visit: impl FnMut(B)) {
+    flood::<2, B>(cells, [seeds, cells], reach, visit)
+}
+
+/// A group that has all the `witnesses` that are left has all the cells. It grows by `STEPS` between tests.
+#[inline(always)]
+fn flood<const STEPS: usize, B: Bits>(
     mut cells: B,
-    seeds: B,
+    [seeds, witnesses]: [B; 2],
     reach: impl Fn(B) -> B,
     mut visit: impl FnMut(B),
 ) {
     while (cells & seeds).any() {
         let (mut region, mut before) = ((cells & seeds).lowest(), B::NONE);
-        while region != before && region != cells {
+        while region != before {
             before = region;
-            region = region | reach(region) & cells;
-            region = region | reach(region) & cells;
+            for _ in 0..STEPS {
+                region = region | reach(region) & cells;
+            }
+            if !(cells & witnesses & !region).any() {
+                (region, before) = (cells, cells);
+            }
         }
         cells = cells ^ region;
         visit(region);

@@ -1,10 +1,13 @@
+//! Clobber, on a grid and on bit boards.
+
 use super::bit_board::{Bits, Layout};
+use super::board_game::{BoardGame, Boards};
 use super::grid::Grid;
-use super::regions::{BRIEF, OnRegions, PIECES};
+use super::regions::{BRIEF, PIECES};
+use outplay_base::Result;
 use outplay_base::simd::Simd;
-use outplay_base::{Datum, Result};
 use outplay_core::partizan::words::{Alphabet, changes};
-use outplay_core::partizan::{Method, Notation, Partizan, PlayedOut};
+use outplay_core::partizan::{Method, PlayedOut};
 use outplay_core::{Entry, QueryContext, Verb, keys};
 use outplay_engines::Twin;
 use outplay_engines::partizan::{Estimate, Options, PartizanRules, Side, SumRules};
@@ -23,7 +26,7 @@ pub const ENTRY: Entry = Entry {
     params: &[],
     keys: &[keys::VALUE, keys::PARTIZAN, keys::BOARD],
     examples: &["solve clobber xxxo", "solve clobber xox/ox.", "solve clobber 3x3"],
-    open: |_, context| outplay_core::partizan::open(Clobber, context),
+    open: |_, context| outplay_core::partizan::open(&CLOBBER, context),
 };
 
 const EMPTY: u8 = b'.';
@@ -34,69 +37,44 @@ const CELLS: Alphabet = Alphabet {
     example: "xox/ox.",
 };
 
-#[derive(Clone)]
-pub struct Clobber;
-
-impl Partizan for Clobber {
-    type Position = Grid;
-
-    fn notation(&self) -> Notation {
-        Notation::Board(CELLS.letters())
-    }
-
-    fn read(&self, text: &str) -> Result<Grid> {
-        Grid::read(text, &CELLS, Some(|row, column| PIECES[(row + column) % 2]))
-    }
-
-    fn write(&self, grid: &Grid) -> Datum {
-        grid.write()
-    }
-
-    fn moves(&self, from: &Grid, side: Side) -> impl Iterator<Item = Grid> {
-        let own = (0..from.cells.len()).filter(move |&cell| from.cells[cell] == PIECES[side]);
-        own.flat_map(move |cell| {
-            let victims =
-                from.neighbours(cell).filter(move |&next| from.cells[next] == PIECES[side.other()]);
-            victims.map(move |victim| from.with([(cell, EMPTY), (victim, PIECES[side])]))
-        })
-    }
-
-    fn describe_move(&self, from: &Grid, to: &Grid) -> String {
-        let mut cells = changes(&from.cells, &to.cells);
-        cells.sort_by_key(|place| to.cells[place - 1] != EMPTY);
-        format!("move from {} to {}", from.name_of(cells[0] - 1), from.name_of(cells[1] - 1))
-    }
-
-    fn pieces(&self, grid: Grid, to: &mut dyn FnMut(Grid, usize)) {
-        REGIONS.pieces(&grid, to);
-    }
-
-    fn method(&self, context: &QueryContext) -> Box<dyn Method<Grid>> {
-        REGIONS.method(context)
-    }
-}
-
-static REGIONS: OnRegions = OnRegions {
-    moves: |from, side| Box::new(Clobber.moves(from, side)),
+pub static CLOBBER: BoardGame = BoardGame {
+    opening: Some(|row, column| PIECES[(row + column) % 2]),
     void: EMPTY,
-    joins_corners: false,
-    joins: |_, _| true,
-    transposing_negates: false,
     as_integer: |region| PIECES.iter().any(|stone| !region.cells.contains(stone)).then_some(0),
     on_bits: &[on_bits::<u64>, on_bits::<u128>],
+    ..BoardGame::new(CELLS, moves, describe_move)
 };
 
-fn on_bits<B: Bits>(stride: u32, simd: Simd, context: &QueryContext) -> Box<dyn Method<Grid>> {
-    Box::new(PlayedOut::new(Packed::<B>(Layout::new(stride, simd)), context, |rules, grid, to| {
-        rules.split(PIECES.map(|stone| rules.0.pack(grid, stone)), to);
+fn moves(from: &Grid, side: Side) -> Boards<'_> {
+    let own = (0..from.cells.len()).filter(move |&cell| from.cells[cell] == PIECES[side]);
+    Box::new(own.flat_map(move |cell| {
+        let victims =
+            from.neighbours(cell).filter(move |&next| from.cells[next] == PIECES[side.other()]);
+        victims.map(move |victim| from.with([(cell, EMPTY), (victim, PIECES[side])]))
     }))
+}
+
+fn describe_move(from: &Grid, to: &Grid) -> String {
+    let mut cells = changes(&from.cells, &to.cells);
+    cells.sort_by_key(|place| to.cells[place - 1] != EMPTY);
+    format!("move from {} to {}", from.name_of(cells[0] - 1), from.name_of(cells[1] - 1))
+}
+
+fn on_bits<B: Bits>(stride: u32, simd: Simd, context: &QueryContext) -> Box<dyn Method<Grid>> {
+    Box::new(PlayedOut::new(
+        ClobberOnBits::<B>(Layout::new(stride, simd)),
+        context,
+        |rules, grid, to| {
+            rules.split(PIECES.map(|stone| rules.0.pack(grid, stone)), to);
+        },
+    ))
 }
 
 /// A part is Left's and Right's stones in a connected group.
 #[derive(Clone)]
-struct Packed<B>(Layout<B>);
+struct ClobberOnBits<B>(Layout<B>);
 
-impl<B: Bits> Packed<B> {
+impl<B: Bits> ClobberOnBits<B> {
     #[inline(always)]
     fn split(&self, [x, o]: [B; 2], to: &mut Options<[B; 2]>) {
         self.0.for_each_region(
@@ -112,14 +90,14 @@ impl<B: Bits> Packed<B> {
     }
 }
 
-impl<B: Bits> PartizanRules for Packed<B> {
+impl<B: Bits> PartizanRules for ClobberOnBits<B> {
     type Part = [B; 2];
 
     fn moves(&self, stones: &[B; 2], side: Side, to: &mut Options<[B; 2]>) -> Result<()> {
         let (own, enemy) = (stones[side], stones[side.other()]);
         self.0.run(
             #[inline(always)]
-            |_| {
+            || {
                 for stone in (own & self.0.around(enemy)).each() {
                     for victim in (enemy & self.0.around(stone)).each() {
                         let (own, enemy) = (own ^ stone ^ victim, enemy ^ victim);
@@ -138,17 +116,7 @@ impl<B: Bits> PartizanRules for Packed<B> {
     }
 }
 
-impl<B: Bits> SumRules for Packed<B> {
-    #[inline]
-    fn write_key(&self, stones: &[B; 2], key: &mut Vec<u32>) {
-        stones.iter().for_each(|own| own.write(key));
-    }
-
-    #[inline]
-    fn read_key(&self, key: &[u32]) -> [B; 2] {
-        B::read(key)
-    }
-
+impl<B: Bits> SumRules for ClobberOnBits<B> {
     #[inline]
     fn size(&self, &[x, o]: &[B; 2]) -> u32 {
         (x | o).count()

@@ -3,8 +3,10 @@
 use outplay_base::words::counted;
 use outplay_base::{Datum, Result, number, refuse};
 use outplay_core::component::Part;
+use outplay_core::partizan::words::Word;
 use outplay_core::partizan::words::{self, Alphabet, MAX_LETTERS, is_padding};
 use outplay_core::partizan::{Packed, pack_letters, unpack_letters};
+use outplay_engines::partizan::AsKey;
 
 /// Rows down, and columns to the right.
 pub type Step = (isize, isize);
@@ -31,6 +33,17 @@ impl Packed for Grid {
 
     fn heap_bytes(&self) -> usize {
         self.cells.len() + 16
+    }
+}
+
+impl AsKey for Grid {
+    fn write_key(&self, key: &mut Vec<u32>) {
+        key.push(self.columns as u32);
+        Word::from_slice(&self.cells).write_key(key);
+    }
+
+    fn read_key(key: &[u32]) -> Self {
+        Self { columns: key[0] as usize, cells: Word::read_key(&key[1..]).into_vec() }
     }
 }
 

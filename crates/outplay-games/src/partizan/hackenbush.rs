@@ -1,3 +1,5 @@
+//! Hackenbush stalks, valued as ordinal sums.
+
 use outplay_base::{Datum, IBig, Result, UBig};
 use outplay_core::partizan::words::{self, Alphabet, Word};
 use outplay_core::partizan::{Method, Notation, Partizan};

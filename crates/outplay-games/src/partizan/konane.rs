@@ -1,10 +1,13 @@
+//! Konane, on a grid and on bit boards.
+
 use super::bit_board::{Bits, Layout};
+use super::board_game::{BoardGame, Boards};
 use super::grid::{Grid, STEPS};
-use super::regions::{BRIEF, OnRegions, PIECES};
+use super::regions::{BRIEF, PIECES};
+use outplay_base::Result;
 use outplay_base::simd::Simd;
-use outplay_base::{Datum, Result};
 use outplay_core::partizan::words::{Alphabet, changes};
-use outplay_core::partizan::{Method, Notation, Partizan, PlayedOut};
+use outplay_core::partizan::{Method, PlayedOut};
 use outplay_core::{Entry, QueryContext, Verb, keys};
 use outplay_engines::Twin;
 use outplay_engines::partizan::{Estimate, Options, PartizanRules, Side, SumRules};
@@ -21,7 +24,7 @@ pub const ENTRY: Entry = Entry {
     params: &[],
     keys: &[keys::VALUE, keys::PARTIZAN, keys::BOARD],
     examples: &["solve konane xo.o.", "solve konane .xo.o./......"],
-    open: |_, context| outplay_core::partizan::open(Konane, context),
+    open: |_, context| outplay_core::partizan::open(&KONANE, context),
 };
 
 const FREE: u8 = b'.';
@@ -32,68 +35,36 @@ const CELLS: Alphabet = Alphabet {
     example: "xo./..o",
 };
 
-#[derive(Clone)]
-pub struct Konane;
-
-impl Partizan for Konane {
-    type Position = Grid;
-
-    fn notation(&self) -> Notation {
-        Notation::Board(CELLS.letters())
-    }
-
-    fn read(&self, text: &str) -> Result<Grid> {
-        Grid::read(text, &CELLS, None)
-    }
-
-    fn write(&self, grid: &Grid) -> Datum {
-        grid.write()
-    }
-
-    fn moves(&self, from: &Grid, side: Side) -> impl Iterator<Item = Grid> {
-        let jump = move |grid: &Grid, start, step| {
-            let over =
-                grid.step(start, step).filter(|&it| grid.cells[it] == PIECES[side.other()])?;
-            let end = grid.step(over, step).filter(|&it| grid.cells[it] == FREE)?;
-            Some((grid.with([(start, FREE), (over, FREE), (end, PIECES[side])]), end))
-        };
-        let own = (0..from.cells.len()).filter(move |&cell| from.cells[cell] == PIECES[side]);
-        let starts = own.flat_map(|start| STEPS[..4].iter().map(move |&step| (start, step)));
-        starts.flat_map(move |(start, step)| {
-            let go_on = move |(grid, cell): &(Grid, usize)| jump(grid, *cell, step);
-            std::iter::successors(jump(from, start, step), go_on).map(|(grid, _)| grid)
-        })
-    }
-
-    fn describe_move(&self, from: &Grid, to: &Grid) -> String {
-        let cells = changes(&from.cells, &to.cells);
-        let mut ends = [cells[0] - 1, cells[cells.len() - 1] - 1];
-        ends.sort_by_key(|&cell| to.cells[cell] != FREE);
-        format!("jump from {} to {}", from.name_of(ends[0]), from.name_of(ends[1]))
-    }
-
-    fn pieces(&self, grid: Grid, to: &mut dyn FnMut(Grid, usize)) {
-        REGIONS.pieces(&grid, to);
-    }
-
-    fn method(&self, context: &QueryContext) -> Box<dyn Method<Grid>> {
-        REGIONS.method(context)
-    }
-}
-
 /// Stones travel, so only blocked cells keep them apart for good.
-static REGIONS: OnRegions = OnRegions {
-    moves: |from, side| Box::new(Konane.moves(from, side)),
-    void: b'#',
-    joins_corners: false,
-    joins: |_, _| true,
-    transposing_negates: false,
+pub static KONANE: BoardGame = BoardGame {
     as_integer: |region| PIECES.iter().any(|stone| !region.cells.contains(stone)).then_some(0),
     on_bits: &[on_bits],
+    ..BoardGame::new(CELLS, moves, describe_move)
 };
 
+fn moves(from: &Grid, side: Side) -> Boards<'_> {
+    let jump = move |grid: &Grid, start, step| {
+        let over = grid.step(start, step).filter(|&it| grid.cells[it] == PIECES[side.other()])?;
+        let end = grid.step(over, step).filter(|&it| grid.cells[it] == FREE)?;
+        Some((grid.with([(start, FREE), (over, FREE), (end, PIECES[side])]), end))
+    };
+    let own = (0..from.cells.len()).filter(move |&cell| from.cells[cell] == PIECES[side]);
+    let starts = own.flat_map(|start| STEPS[..4].iter().map(move |&step| (start, step)));
+    Box::new(starts.flat_map(move |(start, step)| {
+        let go_on = move |(grid, cell): &(Grid, usize)| jump(grid, *cell, step);
+        std::iter::successors(jump(from, start, step), go_on).map(|(grid, _)| grid)
+    }))
+}
+
+fn describe_move(from: &Grid, to: &Grid) -> String {
+    let cells = changes(&from.cells, &to.cells);
+    let mut ends = [cells[0] - 1, cells[cells.len() - 1] - 1];
+    ends.sort_by_key(|&cell| to.cells[cell] != FREE);
+    format!("jump from {} to {}", from.name_of(ends[0]), from.name_of(ends[1]))
+}
+
 fn on_bits(stride: u32, simd: Simd, context: &QueryContext) -> Box<dyn Method<Grid>> {
-    Box::new(PlayedOut::new(Packed(Layout::new(stride, simd)), context, |rules, grid, to| {
+    Box::new(PlayedOut::new(KonaneOnBits(Layout::new(stride, simd)), context, |rules, grid, to| {
         rules.add([PIECES[0], PIECES[1], FREE].map(|letter| rules.0.pack(grid, letter)), to);
     }))
 }
@@ -102,9 +73,9 @@ fn on_bits(stride: u32, simd: Simd, context: &QueryContext) -> Box<dyn Method<Gr
 type Board = [u64; 3];
 
 #[derive(Clone)]
-struct Packed(Layout<u64>);
+struct KonaneOnBits(Layout<u64>);
 
-impl Packed {
+impl KonaneOnBits {
     /// The stones of a side that can jump in a direction.
     #[inline(always)]
     fn jumpers(&self, board: &Board, side: Side, direction: usize) -> u64 {
@@ -119,7 +90,7 @@ impl Packed {
     }
 }
 
-impl PartizanRules for Packed {
+impl PartizanRules for KonaneOnBits {
     type Part = Board;
 
     fn moves(&self, board: &Board, side: Side, to: &mut Options<Board>) -> Result<()> {
@@ -147,15 +118,7 @@ impl PartizanRules for Packed {
     }
 }
 
-impl SumRules for Packed {
-    fn write_key(&self, board: &Board, key: &mut Vec<u32>) {
-        board.iter().for_each(|cells| cells.write(key));
-    }
-
-    fn read_key(&self, key: &[u32]) -> Board {
-        Bits::read(key)
-    }
-
+impl SumRules for KonaneOnBits {
     fn size(&self, [x, o, _]: &Board) -> u32 {
         (x | o).count()
     }

@@ -1,6 +1,7 @@
 //! Games in which Left and Right have different moves.
 
 mod bit_board;
+mod board_game;
 mod grid;
 #[cfg(test)]
 mod outcome_tests;
@@ -8,7 +9,7 @@ mod regions;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use domineering::Domineering;
+pub(crate) use domineering::DOMINEERING;
 pub(crate) use grid::Grid;
 
 outplay_core::games! {

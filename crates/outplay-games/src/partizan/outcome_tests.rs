@@ -61,7 +61,7 @@ fn rectangle(rng: &mut Rng, shapes: &[(usize, usize)], letters: &str) -> String 
 
 #[test]
 fn domineering() {
-    let game = || super::domineering::Domineering;
+    let game = || &super::domineering::DOMINEERING;
     assert_agrees_with_values(game(), 30, |rng| {
         rectangle(rng, &[(4, 5), (3, 7), (2, 9)], "......#")
     });
@@ -71,7 +71,7 @@ fn domineering() {
 #[test]
 fn clobber() {
     let shapes = [(1, 14), (2, 5), (3, 3), (3, 4)];
-    assert_agrees_with_values(super::clobber::Clobber, 30, |rng| {
+    assert_agrees_with_values(&super::clobber::CLOBBER, 30, |rng| {
         rectangle(rng, &shapes, "xxxxoooo.")
     });
 }
@@ -79,7 +79,7 @@ fn clobber() {
 #[test]
 fn amazons() {
     let shapes = [(1, 9), (2, 4), (3, 3), (4, 2)];
-    assert_agrees_with_values(super::amazons::Amazons, 60, |rng| {
+    assert_agrees_with_values(&super::amazons::AMAZONS, 60, |rng| {
         rectangle(rng, &shapes, "xo....##")
     });
 }
@@ -87,7 +87,7 @@ fn amazons() {
 #[test]
 fn konane() {
     let shapes = [(1, 16), (3, 5), (4, 4), (2, 9)];
-    assert_agrees_with_values(super::konane::Konane, 40, |rng| {
+    assert_agrees_with_values(&super::konane::KONANE, 40, |rng| {
         rectangle(rng, &shapes, "xxxooo....#")
     });
 }
@@ -95,7 +95,7 @@ fn konane() {
 #[test]
 fn nogo() {
     let shapes = [(1, 12), (2, 5), (3, 4), (10, 1)];
-    assert_agrees_with_values(super::nogo::NoGo, 80, |rng| rectangle(rng, &shapes, "xxoo.....#"));
+    assert_agrees_with_values(&super::nogo::NOGO, 80, |rng| rectangle(rng, &shapes, "xxoo.....#"));
 }
 
 #[test]

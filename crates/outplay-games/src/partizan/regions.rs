@@ -2,11 +2,12 @@
 //! two, and the game's own moves for the rest.
 
 use super::bit_board::stride_for;
+use super::board_game::BoardGame;
 use super::grid::Grid;
 use outplay_base::Result;
 use outplay_base::simd::Simd;
 use outplay_core::QueryContext;
-use outplay_core::partizan::{Method, PlayedOut, Terming, read_letters, write_letters};
+use outplay_core::partizan::{Method, PlayedOut, Terming};
 use outplay_engines::Twin;
 use outplay_engines::partizan::{
     Dyadic, Options, PartizanRules, Side, Store, Sum, SumRules, Value,
@@ -21,23 +22,6 @@ pub const BRIEF: u64 = 1 << 25;
 
 pub type OnBits = fn(u32, Simd, &QueryContext) -> Box<dyn Method<Grid>>;
 
-/// A game whose regions add, and keep their value when they are reflected.
-pub struct OnRegions {
-    pub moves: for<'a> fn(&'a Grid, Side) -> Box<dyn Iterator<Item = Grid> + 'a>,
-    /// The letter of a cell that takes no part.
-    pub void: u8,
-    /// Whether a diagonal step joins two cells.
-    pub joins_corners: bool,
-    /// Whether two neighbours with these letters are in one region.
-    pub joins: fn(u8, u8) -> bool,
-    /// Otherwise transposing keeps the value, and swapping the pieces negates it.
-    pub transposing_negates: bool,
-    /// The value of a region that is no taller than wide, if it is plainly an integer.
-    pub as_integer: fn(&Grid) -> Option<i64>,
-    /// The methods for a row length in 64 bits, and perhaps in 128.
-    pub on_bits: &'static [OnBits],
-}
-
 /// A region in its least image, which is no taller than wide.
 struct Least {
     region: Grid,
@@ -45,7 +29,7 @@ struct Least {
     signs: [bool; 2],
 }
 
-impl OnRegions {
+impl BoardGame {
     fn least(&self, region: Grid) -> Least {
         let mut images = Vec::new();
         if region.rows() >= region.columns {
@@ -67,7 +51,7 @@ impl OnRegions {
     }
 
     /// The regions in which anyone can move, for a game whose sides do not differ.
-    pub fn pieces(&self, grid: &Grid, to: &mut dyn FnMut(Grid, usize)) {
+    pub fn live_regions(&self, grid: &Grid, to: &mut dyn FnMut(Grid, usize)) {
         for Least { region, .. } in self.regions(grid) {
             let moves: usize =
                 Side::BOTH.iter().map(|&side| (self.moves)(&region, side).count()).sum();
@@ -78,13 +62,13 @@ impl OnRegions {
         }
     }
 
-    pub fn method(&'static self, context: &QueryContext) -> Box<dyn Method<Grid>> {
+    pub fn by_regions(&'static self, context: &QueryContext) -> Box<dyn Method<Grid>> {
         Box::new(Regions { game: self, methods: BTreeMap::new(), context: context.clone() })
     }
 }
 
 struct Regions {
-    game: &'static OnRegions,
+    game: &'static BoardGame,
     /// By the words and the row length of the bit boards; None is for the larger regions.
     methods: BTreeMap<Option<(usize, u32)>, Box<dyn Method<Grid>>>,
     context: QueryContext,
@@ -154,7 +138,7 @@ impl Method<Grid> for Regions {
     }
 }
 
-struct Large(&'static OnRegions);
+struct Large(&'static BoardGame);
 
 impl Large {
     fn split(&self, grid: &Grid, to: &mut Options<Grid>) {
@@ -189,15 +173,6 @@ impl PartizanRules for Large {
 }
 
 impl SumRules for Large {
-    fn write_key(&self, region: &Grid, key: &mut Vec<u32>) {
-        key.push(region.columns as u32);
-        write_letters(&region.cells, key);
-    }
-
-    fn read_key(&self, key: &[u32]) -> Grid {
-        Grid { columns: key[0] as usize, cells: read_letters(&key[1..]) }
-    }
-
     fn size(&self, region: &Grid) -> u32 {
         region.count_other_than(self.0.void) as u32
     }

@@ -1,8 +1,8 @@
+//! Toads and Frogs, searched by the stretches between pieces that are stuck.
+
 use outplay_base::{Datum, Result};
 use outplay_core::partizan::words::{self, Alphabet, Word, changes};
-use outplay_core::partizan::{
-    Method, Notation, Packed, Partizan, PlayedOut, read_letters, write_letters,
-};
+use outplay_core::partizan::{Method, Notation, Packed, Partizan, PlayedOut};
 use outplay_core::{Entry, QueryContext, Verb, keys};
 use outplay_engines::Twin;
 use outplay_engines::partizan::{Estimate, Options, PartizanRules, Side, SumRules};
@@ -109,14 +109,6 @@ impl PartizanRules for Stretches {
 }
 
 impl SumRules for Stretches {
-    fn write_key(&self, strip: &Word, key: &mut Vec<u32>) {
-        write_letters(strip, key);
-    }
-
-    fn read_key(&self, key: &[u32]) -> Word {
-        read_letters(key)
-    }
-
     fn size(&self, strip: &Word) -> u32 {
         strip.len() as u32
     }

@@ -1,3 +1,5 @@
+//! Toppling Dominoes, searched by rows up to mirroring and negation.
+
 use outplay_base::{Datum, Result};
 use outplay_core::partizan::words::{self, Alphabet, Word, is_padding};
 use outplay_core::partizan::{Method, Notation, Packed, Partizan, Searched};

@@ -1,3 +1,5 @@
+//! The entry of Node Kayles, whose rules are in `kayles`.
+
 use super::kayles::{self, Kayles, PARAMS};
 use outplay_core::{Entry, Verb, graph, keys};
 

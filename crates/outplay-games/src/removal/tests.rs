@@ -82,8 +82,8 @@ fn cram_is_arc_kayles_on_a_grid() {
 
 #[test]
 fn every_instruction_set_searches_cram_alike() {
-    let position = super::cram::packed(
-        &outplay_core::partizan::Partizan::read(&crate::partizan::Domineering, "3x9").unwrap(),
+    let position = outplay_core::partizan::Packed::packed(
+        &outplay_core::partizan::Partizan::read(&&crate::partizan::DOMINEERING, "3x9").unwrap(),
     );
     let budget = Budget::start(Settings { threads: Some(1), ..Settings::default() });
     let results = Vec::from_iter(Simd::available().map(|simd| {

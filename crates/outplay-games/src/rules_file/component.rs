@@ -1,10 +1,12 @@
 //! A rules file as a component. A part is a position with its symmetric coordinates sorted.
 
-use super::move_generator::{Compiled, EitherSide, MoveGenerator};
+use super::cycles::Scout;
+use super::move_generator::{Compiled, MoveGenerator};
 use super::parts::FileParts;
 use super::results::ResultTables;
 use super::values::{FilePartizan, FileValues};
 use super::{Position, ascending, explain, goals, notation, tables};
+use outplay_base::or_try_insert;
 use outplay_base::{Datum, ErrorKind, Result, UBig};
 use outplay_core::component::{
     Component, Given, HeapKind, Kind, Listing, MoveBuffer, Need, Notation, OUTSIDE, Part, SOME_WIN,
@@ -19,7 +21,7 @@ use outplay_engines::couples::PartRules;
 use outplay_engines::orderings;
 use outplay_engines::partizan::{Side, Store, Sum, Value};
 use outplay_engines::sequence::Sequence;
-use outplay_engines::states::{Goal, Index, LOSS, StateRules, StateSearch, Turn, WIN};
+use outplay_engines::states::{Goal, LOSS, StateRules, Turn, WIN};
 use outplay_rules::Rules;
 use std::rc::Rc;
 
@@ -34,8 +36,7 @@ pub struct RulesFile {
     /// For Grundy values, and for any other result.
     tables: [Option<Box<ResultTables>>; 2],
     values: Option<FileValues>,
-    /// A search that is run only for the cycles that it meets.
-    scout: Option<StateSearch>,
+    scout: Scout,
     /// The sorted corner of the rows of a table, and what is asked of them.
     rows: Option<(Position, Need)>,
     has_explained: bool,
@@ -50,7 +51,7 @@ impl RulesFile {
             kind,
             tables: [None, None],
             values: None,
-            scout: None,
+            scout: Scout::default(),
             rows: None,
             has_explained: false,
             context: context.clone(),
@@ -59,10 +60,6 @@ impl RulesFile {
 
     fn rules(&self) -> &Rules {
         &self.generator.compiled.rules
-    }
-
-    fn has_grundy(&self) -> bool {
-        self.kind.is_plain && !self.kind.is_partizan
     }
 
     #[inline]
@@ -74,12 +71,8 @@ impl RulesFile {
     #[inline]
     fn tables(&mut self, grundy: Need) -> Result<Option<(&mut ResultTables, &mut MoveGenerator)>> {
         let Some(goal) = self.goal(grundy) else { return Ok(None) };
-        let tables = match &mut self.tables[usize::from(goal != Goal::Grundy)] {
-            Some(tables) => tables,
-            empty => {
-                empty.insert(Box::new(ResultTables::new(goal, &self.generator, &self.context)?))
-            }
-        };
+        let fresh = || ResultTables::new(goal, &self.generator, &self.context).map(Box::new);
+        let tables = or_try_insert(&mut self.tables[usize::from(goal != Goal::Grundy)], fresh)?;
         Ok(Some((tables, &mut self.generator)))
     }
 
@@ -218,7 +211,7 @@ impl Component for RulesFile {
     fn options(&mut self, from: &[i64], side: usize, to: &mut MoveBuffer) -> Result<Listing> {
         let is_huge =
             to.is_sample && self.kind.splits && matches!(from, [heap] if *heap > MAX_SPLIT_HEAP);
-        let listing = if is_huge && self.has_grundy() && self.sequence()?.is_some() {
+        let listing = if is_huge && self.kind.has_grundy() && self.sequence()?.is_some() {
             if self.sample_moves(from)? { Listing::Whole } else { Listing::Partial }
         } else if let Turn::Over(result) = self.generator.turn(from, side)? {
             Listing::Over(result)
@@ -236,20 +229,7 @@ impl Component for RulesFile {
 
     /// A search of whole sums would miss a part that comes back to itself with others beside it.
     fn foresee_search(&mut self, part: &[i64]) -> Result<u128> {
-        let budget = &self.context.budget;
-        let fresh = || {
-            StateSearch::new(
-                Goal::Grundy,
-                false,
-                false,
-                Index::new(None, Vec::new(), budget),
-                budget,
-            )
-        };
-        let mut scout = self.scout.take().map_or_else(fresh, Ok)?;
-        scout.value(&mut EitherSide(&mut self.generator), part, 0)?;
-        self.scout = Some(scout);
-        Ok(1)
+        self.scout.look_for_cycles(&mut self.generator, part, &self.context.budget).map(|()| 1)
     }
 
     fn solve(&mut self, part: &[i64], side: usize, grundy: Need) -> Result<Option<Solved>> {
@@ -272,7 +252,7 @@ impl Component for RulesFile {
     }
 
     fn values(&mut self) -> Option<&mut dyn Method<[i64]>> {
-        (self.kind.is_plain && self.kind.is_partizan && !self.context.misere).then_some(self)
+        (self.kind.has_forms() && !self.context.misere).then_some(self)
     }
 
     fn take_basis(&mut self) -> Basis {

@@ -3,6 +3,7 @@
 mod about;
 mod ascending;
 mod component;
+mod cycles;
 mod dense;
 mod examples;
 mod explain;

@@ -197,21 +197,3 @@ impl Exceptions for MoveGenerator {
         Ok(self.options(&sorted, 0)?.words.is_empty())
     }
 }
-
-/// The moves of both players as one impartial game, whose search meets every cycle.
-pub struct EitherSide<'a>(pub &'a mut MoveGenerator);
-
-impl states::StateRules for EitherSide<'_> {
-    fn turn(&mut self, position: &[i64], _: usize) -> Result<Turn<'_>> {
-        self.0.machine.options.words.clear();
-        if !self.0.has_ended(position)? {
-            let compiled = self.0.compiled.clone();
-            compiled.moves.iter().try_for_each(|moves| self.0.add_moves(moves, position))?;
-        }
-        Ok(Turn::Moves(&self.0.machine.options))
-    }
-
-    fn cycle(&self, position: &[i64], rule: usize) -> Error {
-        self.0.cycle(position, rule)
-    }
-}

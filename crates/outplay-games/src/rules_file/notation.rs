@@ -3,6 +3,8 @@
 use super::Position;
 use outplay_base::words::{counted, join, quote};
 use outplay_base::{Budget, Error, IBig, Result, UBig, number, refuse};
+use outplay_core::front::board_size;
+use outplay_core::partizan::words::is_padding;
 use outplay_engines::boards::{Cells, REMOVED};
 use outplay_rules::evaluate::{Alone, Machine};
 use outplay_rules::{Rules, Shape};
@@ -58,10 +60,6 @@ pub fn read(shape: &Shape, text: &str) -> Result<Position> {
     ensure_length(shape, position.len(), "7").map(|()| position)
 }
 
-fn unpadded(text: &str) -> &str {
-    text.trim_matches(|letter: char| letter.is_whitespace() || ",;\"'".contains(letter))
-}
-
 /// Either case will do where the alphabet has only one of them.
 fn index_of(typed: char, word: &str, alphabet: &[char]) -> Result<i64> {
     let exact = alphabet.iter().position(|&letter| letter == typed);
@@ -73,7 +71,7 @@ fn index_of(typed: char, word: &str, alphabet: &[char]) -> Result<i64> {
 }
 
 fn read_word(alphabet: &[char], text: &str) -> Result<Position> {
-    let word = unpadded(text);
+    let word = text.trim_matches(is_padding);
     word.chars().map(|typed| index_of(typed, word, alphabet)).collect()
 }
 
@@ -89,20 +87,8 @@ pub fn codes(shape: &Shape, text: &str) -> Result<Vec<i64>> {
 
 /// The board of the first letter, if the text is `RxC`.
 pub fn blank_board(text: &str) -> Result<Option<Position>> {
-    fn size(text: &str) -> Option<[usize; 2]> {
-        let side = |digits: &str| {
-            let is_number = !digits.is_empty() && digits.bytes().all(|it| it.is_ascii_digit());
-            is_number.then(|| digits.parse().unwrap_or(usize::MAX))
-        };
-        let (rows, cols) = text.split_once(['x', 'X', '×'])?;
-        Some([side(rows.trim())?, side(cols.trim())?])
-    }
-    let text = unpadded(text);
-    let ends = text.strip_prefix("all:").map(|rest| (rest, rest)).or(text.split_once(".."));
-    if ends.is_some_and(|(first, last)| size(first).and(size(last)).is_some()) {
-        refuse!("this takes one board; for a range of them, use `table`");
-    }
-    match size(text) {
+    let sides = board_size(text.trim_matches(is_padding));
+    match sides.map(|sides| sides.map(|digits| digits.parse().unwrap_or(usize::MAX))) {
         None => Ok(None),
         Some([0, _] | [_, 0]) => refuse!("a board needs at least one row and one column"),
         Some([rows, cols]) if rows.saturating_mul(cols) > MAX_LENGTH => Err(too_long()),
@@ -113,7 +99,7 @@ pub fn blank_board(text: &str) -> Result<Option<Position>> {
 /// Reads rows with `/` between them.
 pub fn read_board(shape: &Shape, text: &str) -> Result<Position> {
     let (mut cells, mut cols, mut rows) = (Vec::new(), 0, 0);
-    for row in unpadded(text).split('/') {
+    for row in text.trim_matches(is_padding).split('/') {
         let row = codes(shape, row.trim())?;
         rows += 1;
         if row.is_empty() {

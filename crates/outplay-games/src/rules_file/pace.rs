@@ -15,7 +15,7 @@ pub fn paces(compiled: &Compiled, heap: i64, context: &QueryContext) -> [Pace; 2
     let structure = Structure::of(compiled, heap.min(ENDLESS - 1), context);
     let kind = compiled.rules.kind;
     if structure.finite.is_ok() || structure.interval.is_some() || structure.take_break.is_ok() {
-        let has_forms = kind.is_plain && kind.is_partizan && !context.misere;
+        let has_forms = kind.has_forms() && !context.misere;
         return [Pace::Periodic, if has_forms { Pace::ByMoves } else { Pace::Periodic }];
     }
     let corner = vec![SIDE; compiled.rules.scope.shape.ints.len()];

@@ -4,7 +4,7 @@ use super::move_generator::MoveGenerator;
 use outplay_base::{Error, Result};
 use outplay_core::either_side::EitherSide;
 use outplay_engines::couples::{Options, PartRules};
-use outplay_engines::states::{self, StateRules, Turn};
+use outplay_engines::states::{self, StateRules};
 use outplay_rules::referee::KeyedGame;
 
 /// The moves of a file, on the keys of parts.
@@ -19,12 +19,21 @@ pub trait Keyed: StateRules {
         0
     }
 
-    fn sides(&self) -> usize {
-        1
-    }
+    fn sides(&self) -> usize;
+
+    /// The moves of the last turn.
+    fn listed(&self) -> &states::Options;
 }
 
 impl Keyed for MoveGenerator {
+    fn sides(&self) -> usize {
+        self.compiled.sides()
+    }
+
+    fn listed(&self) -> &states::Options {
+        &self.machine.options
+    }
+
     fn keys(&mut self, position: &[i64]) -> Vec<Vec<i64>> {
         vec![position.to_vec()]
     }
@@ -36,6 +45,10 @@ impl Keyed for MoveGenerator {
 }
 
 impl Keyed for KeyedGame {
+    fn listed(&self) -> &states::Options {
+        self.options()
+    }
+
     fn keys(&mut self, position: &[i64]) -> Vec<Vec<i64>> {
         self.keys(position)
     }
@@ -56,30 +69,22 @@ impl Keyed for KeyedGame {
 
 pub struct FileParts<G> {
     game: G,
-    /// The moves of the last part, by every side.
-    moves: states::Options,
+
     key: Vec<i64>,
 }
 
 impl<G: Keyed> FileParts<G> {
     pub fn new(game: G) -> Self {
-        Self { game, moves: states::Options::default(), key: Vec::new() }
-    }
-
-    fn find_moves(&mut self, key: &[u64]) -> Result<()> {
-        self.moves.words.clear();
-        for side in 0..self.game.sides() {
-            if let Turn::Moves(own) = self.game.turn(bytemuck::cast_slice(key), side)? {
-                self.moves.words.extend_from_slice(&own.words);
-            }
-        }
-        Ok(())
+        Self { game, key: Vec::new() }
     }
 }
 
-fn unsigned<'a>(game: &impl Keyed, key: &[i64], room: &'a mut Vec<i64>) -> &'a [u64] {
+fn unsigned<'a>(game: &impl Keyed, key: &'a [i64], room: &'a mut Vec<i64>) -> &'a [u64] {
+    if key.first().is_none_or(|first| first & game.sign_bit() == 0) {
+        return bytemuck::cast_slice(key);
+    }
     key.clone_into(room);
-    room.iter_mut().take(1).for_each(|first| *first &= !game.sign_bit());
+    room[0] &= !game.sign_bit();
     bytemuck::cast_slice(room)
 }
 
@@ -92,15 +97,17 @@ impl<G: Keyed> PartRules for FileParts<G> {
     }
 
     fn options(&mut self, key: &[u64], to: &mut Options) -> Result<bool> {
-        self.find_moves(key)?;
-        let Self { game, moves, key: room } = self;
-        for option in moves.iter() {
-            for key in option.parts() {
-                let size = game.size(key);
-                to.spend(64 + 4 * size as u64)?;
-                to.add(unsigned(game, key, room), size)?;
+        let Self { game, key: room } = self;
+        for side in 0..game.sides() {
+            game.turn(bytemuck::cast_slice(key), side)?;
+            for option in game.listed().iter() {
+                for key in option.parts() {
+                    let size = game.size(key);
+                    to.spend(64 + 4 * size as u64)?;
+                    to.add(unsigned(game, key, room), size)?;
+                }
+                to.end_option()?;
             }
-            to.end_option()?;
         }
         Ok(false)
     }
@@ -110,12 +117,16 @@ impl<G: Keyed> PartRules for FileParts<G> {
     }
 
     fn cycle(&mut self, from: &[u64], to: &[u64]) -> Error {
-        if let Err(error) = self.find_moves(from) {
-            return error;
+        let (Self { game, key: room }, mut rule) = (self, None);
+        for side in 0..game.sides() {
+            if let Err(error) = game.turn(bytemuck::cast_slice(from), side) {
+                return error;
+            }
+            let mut moves = game.listed().iter();
+            let closing = moves.find(|it| it.parts().any(|key| unsigned(game, key, room) == to));
+            rule = rule.or(closing.map(|it| it.rule));
         }
-        let Self { game, moves, key: room } = self;
-        let closing = moves.iter().find(|it| it.parts().any(|key| unsigned(game, key, room) == to));
-        game.cycle(bytemuck::cast_slice(to), closing.map_or(0, |it| it.rule))
+        game.cycle(bytemuck::cast_slice(to), rule.unwrap_or(0))
     }
 }
 

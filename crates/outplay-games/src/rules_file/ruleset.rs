@@ -39,11 +39,8 @@ impl FileRuleset {
 
 /// A position outside the file's domain has no moves under it.
 fn options(generator: &mut MoveGenerator, from: &[u64]) -> Result<Vec<Position>> {
-    let Ok(mut position) =
-        from.iter().map(|&it| it.try_into()).collect::<std::result::Result<Vec<i64>, _>>()
-    else {
-        refuse!("overflow: a rules file's ints have 64 bits, so the largest is 2^63 - 1");
-    };
+    let position = from.iter().map(|&entry| super::notation::narrow(&entry.into()));
+    let mut position = position.collect::<Result<Vec<_>>>()?;
     if position.len() < generator.compiled.rules.scope.shape.ints.len() {
         refuse!(
             "wrong number of coordinates: the position is too short for {}",

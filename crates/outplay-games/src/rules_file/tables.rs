@@ -42,9 +42,12 @@ pub enum Table {
 }
 
 pub fn plain_impartial(compiled: &Compiled) -> Finding<()> {
-    let kind = compiled.rules.kind;
-    let is_so = kind.is_plain && !kind.is_partizan;
-    is_so.then_some(()).ok_or("the game is not plain and impartial".into())
+    compiled
+        .rules
+        .kind
+        .has_grundy()
+        .then_some(())
+        .ok_or("the game is not plain and impartial".into())
 }
 
 impl Structure {

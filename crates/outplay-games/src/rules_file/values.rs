@@ -6,9 +6,7 @@ use outplay_base::Result;
 use outplay_core::QueryContext;
 use outplay_core::partizan::PlayedOut;
 use outplay_engines::Twin;
-use outplay_engines::partizan::{
-    Estimate, Options, PartizanRules, Side, SumRules, push_halves, whole_words,
-};
+use outplay_engines::partizan::{Estimate, Options, PartizanRules, Side, SumRules};
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -61,14 +59,6 @@ impl PartizanRules for FilePartizan {
 }
 
 impl SumRules for FilePartizan {
-    fn write_key(&self, part: &Position, key: &mut Vec<u32>) {
-        push_halves(part.iter().map(|&entry| entry as u64), key);
-    }
-
-    fn read_key(&self, key: &[u32]) -> Position {
-        whole_words(key).map(|word| word as i64).collect()
-    }
-
     fn size(&self, part: &Position) -> u32 {
         if self.has_sizes { part.len() as u32 } else { WHOLE }
     }

@@ -1,3 +1,5 @@
+//! One pile, and two alliances of players round a table.
+
 use outplay_base::words::join;
 use outplay_base::{Datum, Record, Result, Sink, UBig, number, refuse};
 use outplay_core::front::{pattern, prose};
@@ -140,12 +142,8 @@ impl Game for Alliances {
         if ranges.len() != 1 {
             refuse!("{ONE_PILE} `1..30`");
         }
-        let (mut ticker, mut done) =
-            (context.budget.ticker("rows", positions::count(&ranges).try_into().ok()), 0);
-        positions::for_each_in(&ranges, |pile| {
-            out.put(self.judge(&mut sweep, &pile[0], false)?)?;
-            done += 1;
-            ticker.tick(2048, done)
+        positions::for_each_in(&ranges, 2048, &context.budget, |pile| {
+            out.put(self.judge(&mut sweep, &pile[0], false)?)
         })
     }
 }

@@ -2,11 +2,11 @@
 
 use hashbrown::HashMap;
 use outplay_base::{Budget, Result, UBig};
-use outplay_core::play::{Contest, Match, Moves, Shown, Verdict, Worth, draw, too_many_moves};
+use outplay_core::play::{Contest, Match, Moves, Payoff, Shown, Verdict, draw, too_many_moves};
 use outplay_engines::alliances::{Circle, PileSweep};
 
 /// A state is the pile and the seat to move.
-struct Table {
+struct Seating {
     circle: Circle,
     sweeps: HashMap<usize, PileSweep>,
     budget: Budget,
@@ -16,11 +16,11 @@ pub fn open(circle: &Circle, seat: usize, pile: &UBig, budget: &Budget) -> Resul
     let start = vec![pile.try_into().map_err(|_| too_many_moves())?, seat as u64];
     let mut roles = ["alliance A", "alliance B"];
     roles.rotate_left(usize::from(!circle.teams[seat]));
-    let table = Table { circle: circle.clone(), sweeps: HashMap::new(), budget: budget.clone() };
+    let table = Seating { circle: circle.clone(), sweeps: HashMap::new(), budget: budget.clone() };
     Ok(Match { roles: Some(roles), ..Match::new(table, start) })
 }
 
-impl Contest for Table {
+impl Contest for Seating {
     fn moves(&mut self, from: &[u64], _: usize, moves: &mut Moves) -> Result<()> {
         let (pile, seat, teams) = (from[0], from[1] as usize, &self.circle.teams);
         let next = (seat + 1) % teams.len();
@@ -31,9 +31,9 @@ impl Contest for Table {
         Ok(())
     }
 
-    fn ending(&mut self, state: &[u64], _: usize) -> Result<Worth> {
+    fn ending(&mut self, state: &[u64], _: usize) -> Result<Payoff> {
         let seat = state[1] as usize;
-        Ok(Worth::of(self.circle.winner_at_end(seat) == self.circle.teams[seat]))
+        Ok(Payoff::of(self.circle.winner_at_end(seat) == self.circle.teams[seat]))
     }
 
     fn verdict(&mut self, state: &[u64], _: usize) -> Result<Option<Verdict>> {
@@ -45,7 +45,7 @@ impl Contest for Table {
         sweep.reach(Some(&pile))?;
         let wins = sweep.winners[0].at(&pile) == self.circle.teams[seat];
         self.sweeps.insert(seat, sweep);
-        Ok(Some(Worth::of(wins).into()))
+        Ok(Some(Payoff::of(wins).into()))
     }
 
     fn show(&self, state: &[u64]) -> Shown {

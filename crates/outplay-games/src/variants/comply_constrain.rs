@@ -1,3 +1,5 @@
+//! Subtraction in which the mover picks the set of the reply, and its periods.
+
 use crate::heap::Amounts;
 use outplay_base::{Result, UBig, refuse};
 use outplay_core::impartial::{self, Impartial, Known, Law, MoveList, Need, Scope, Searchable};

@@ -1,3 +1,5 @@
+//! Games like Wythoff's whose P-positions are other Beatty pairs.
+
 use super::MAX_PARAMETER;
 use super::beatty::Beatty;
 use crate::heap::{SEARCH_REACH, Wythoff};

@@ -1,3 +1,5 @@
+//! Euclid's game and its variants, and their laws.
+
 use super::with_heap;
 use dashu_base::DivRem;
 use outplay_base::{Result, UBig};

@@ -1,3 +1,5 @@
+//! Moore's Nim, in which a move takes from several heaps, and its law.
+
 use super::{MAX_PARAMETER, non_empty};
 use crate::heap::Nim;
 use dashu_base::BitTest;

@@ -1,3 +1,5 @@
+//! Pointer Nim with blocked residues, and its laws.
+
 use super::MAX_PARAMETER;
 use super::pointer_nim::{check_pointed, point, point_at, show_pointed, tokens_taken};
 use outplay_base::words::join;

@@ -1,3 +1,5 @@
+//! Nim with a pointer, and its law.
+
 use outplay_base::{Result, UBig, refuse};
 use outplay_core::impartial::{self, Impartial, Known, Law, MoveList};
 use outplay_core::play::{Shown, draw};

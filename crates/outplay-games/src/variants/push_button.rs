@@ -1,3 +1,5 @@
+//! Two rulesets with a button between them, and the laws of some pairs.
+
 use super::beatty::WYTHOFF;
 use super::compound::{self, Compound, FIRST, PUSH_WINS, THEN, Trigger};
 use super::euclid::Euclid;

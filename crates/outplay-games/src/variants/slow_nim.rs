@@ -1,3 +1,5 @@
+//! Slow Nim, in which a move takes one token from each of some heaps, and its laws.
+
 use super::{MAX_PARAMETER, non_empty};
 use dashu_base::BitTest;
 use outplay_base::{Result, UBig};

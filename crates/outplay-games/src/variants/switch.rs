@@ -1,3 +1,5 @@
+//! The entry of `switch`, whose rules are in `compound`.
+
 use super::compound::{self, FIRST, PUSH_WINS, SWITCHES, THEN, Trigger};
 use outplay_core::{Entry, Param, ParamDefault, Verb, keys};
 

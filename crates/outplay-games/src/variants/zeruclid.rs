@@ -1,3 +1,5 @@
+//! Zeruclid, in which a move takes a multiple of the least heap.
+
 use super::beatty::WYTHOFF;
 use super::push_button::nim_euclid_partner;
 use super::ruleset::EUCLID;

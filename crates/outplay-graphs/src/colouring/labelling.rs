@@ -2,6 +2,7 @@
 //! labellings of one graph only cost time, since a piece spells out the whole graph.
 
 use outplay_base::graph::set::Set;
+use outplay_engines::partizan::AsKey;
 use smallvec::SmallVec;
 
 const ORDER_BITS: usize = 16;
@@ -10,6 +11,16 @@ const ORDER_BITS: usize = 16;
 /// is joined to each earlier vertex.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Piece(pub SmallVec<[u64; 3]>);
+
+impl AsKey for Piece {
+    fn write_key(&self, key: &mut Vec<u32>) {
+        self.0.write_key(key);
+    }
+
+    fn read_key(key: &[u32]) -> Self {
+        Self(AsKey::read_key(key))
+    }
+}
 
 /// The first bit of a vertex.
 #[inline]

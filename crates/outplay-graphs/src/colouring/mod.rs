@@ -6,7 +6,6 @@ mod pieces;
 mod tests;
 
 use outplay_base::graph::Graph;
-use outplay_base::words::counted;
 use outplay_base::{Datum, Record, Result, refuse};
 use outplay_core::component::Part;
 use outplay_core::partizan::words::{self, Alphabet, Word};
@@ -133,10 +132,7 @@ impl Partizan for ColouringGame {
     fn on_graph(&self, graph: &Graph) -> Result<Tinted> {
         let order = graph.order();
         let tints = self.tints.clone().unwrap_or_else(|| Word::from_elem(BOTH, order));
-        if tints.len() != order {
-            let given = counted(tints.len(), "character");
-            refuse!("`tints` has {given}, and needs one for each vertex: {order}");
-        }
+        graph::check_letters("tints", tints.len(), graph)?;
         let rows = (0..order).flat_map(|vertex| graph.row(vertex)).copied().collect();
         let (position, named) = (Tinted { tints, rows, named: 0 }, &mut *self.named.borrow_mut());
         if position.unnamed_graph()? == *graph {

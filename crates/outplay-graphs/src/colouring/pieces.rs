@@ -6,9 +6,7 @@ use super::{Colouring, Tinted, allows};
 use outplay_base::Result;
 use outplay_base::graph::set::{Set, Wide};
 use outplay_engines::Twin;
-use outplay_engines::partizan::{
-    Estimate, Options, PartizanRules, Side, SumRules, push_halves, whole_words,
-};
+use outplay_engines::partizan::{Estimate, Options, PartizanRules, Side, SumRules};
 use std::cell::RefCell;
 
 pub struct Pieces {
@@ -120,14 +118,6 @@ impl PartizanRules for Pieces {
 }
 
 impl SumRules for Pieces {
-    fn write_key(&self, piece: &Piece, key: &mut Vec<u32>) {
-        push_halves(piece.0.iter().copied(), key);
-    }
-
-    fn read_key(&self, key: &[u32]) -> Piece {
-        Piece(whole_words(key).collect())
-    }
-
     fn size(&self, piece: &Piece) -> u32 {
         piece.order() as u32
     }

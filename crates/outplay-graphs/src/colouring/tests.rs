@@ -5,7 +5,7 @@ use fastrand::Rng;
 use outplay_base::Record;
 use outplay_core::{Catalog, QueryContext, Verb};
 
-static CATALOG: Catalog = Catalog { families: &[("", COLOURINGS)], rules_file: None };
+static CATALOG: Catalog = Catalog { families: &[("", &COLOURINGS)], rules_file: None };
 
 fn answer(command: &str, columns: &[&str], plain: bool) -> Record {
     let columns = columns.iter().map(|&key| key.into()).collect();

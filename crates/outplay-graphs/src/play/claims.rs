@@ -5,7 +5,7 @@ use outplay_base::Result;
 use outplay_base::parallel::on_deep_stack;
 use outplay_base::simd::Simd;
 use outplay_core::QueryContext;
-use outplay_core::play::{Contest, Match, Moves, Shown, State, Verdict, Worth, draw};
+use outplay_core::play::{Contest, Match, Moves, Payoff, Shown, State, Verdict, draw};
 use outplay_engines::graph::positional::{Board, End, Position, PositionalRules, PositionalSolver};
 
 const MARKS: [&str; 2] = ["X", "O"];
@@ -49,8 +49,8 @@ fn state(position: &Position) -> State {
     [end as u64].into_iter().chain(words).collect()
 }
 
-fn worth(end: End, position: &Position) -> Worth {
-    if let End::Won(winner) = end { Worth::of(winner == position.mover()) } else { Worth::Draw }
+fn worth(end: End, position: &Position) -> Payoff {
+    if let End::Won(winner) = end { Payoff::of(winner == position.mover()) } else { Payoff::Draw }
 }
 
 impl Claims {
@@ -78,7 +78,7 @@ impl Contest for Claims {
         Ok(())
     }
 
-    fn ending(&mut self, state: &[u64], _: usize) -> Result<Worth> {
+    fn ending(&mut self, state: &[u64], _: usize) -> Result<Payoff> {
         let position = self.position(state);
         Ok(worth(position.end.unwrap_or(End::Drawn), &position))
     }

@@ -4,7 +4,7 @@ use outplay_base::graph::Graph;
 use outplay_base::parallel::on_deep_stack;
 use outplay_base::simd::Simd;
 use outplay_base::{Budget, Result};
-use outplay_core::play::{Contest, Match, Moves, Shown, State, Verdict, Worth, draw};
+use outplay_core::play::{Contest, Match, Moves, Payoff, Shown, State, Verdict, draw};
 use outplay_engines::graph::domination::{DominationRules, DominationSolver};
 
 /// A state is the set of dominated vertices and then, in the connected game, the set of the picks
@@ -66,10 +66,10 @@ impl Contest for Domination {
         Ok(())
     }
 
-    fn ending(&mut self, state: &[u64], side: usize) -> Result<Worth> {
+    fn ending(&mut self, state: &[u64], side: usize) -> Result<Payoff> {
         let is_finished = self.dominated(state).len() == self.graph.order();
-        let length = if is_finished { 0 } else { Worth::INFINITE };
-        Ok(Worth::Margin(length).turned(!self.is_staller(side)))
+        let length = if is_finished { 0 } else { Payoff::INFINITE };
+        Ok(Payoff::Margin(length).turned(!self.is_staller(side)))
     }
 
     /// The solver cannot start the connected game after some picks.
@@ -82,9 +82,9 @@ impl Contest for Domination {
             let mut solver = DominationSolver::new(rules, Simd::chosen()?, &self.budget);
             solver.best_moves(&self.graph, &self.dominated(state))
         })?;
-        let length = length.map_or(Worth::INFINITE, |length| length as i128);
+        let length = length.map_or(Payoff::INFINITE, |length| length as i128);
         let best = picks.first().map(|&pick| self.after(state, pick));
-        Ok(Some(Verdict { worth: Worth::Margin(length).turned(!rules.staller_starts), best }))
+        Ok(Some(Verdict { worth: Payoff::Margin(length).turned(!rules.staller_starts), best }))
     }
 
     fn show(&self, state: &[u64]) -> Shown {

@@ -3,7 +3,7 @@
 use outplay_base::Result;
 use outplay_base::graph::Graph;
 use outplay_base::words::{counted, join};
-use outplay_core::play::{Contest, Match, Moves, Shown, Worth, draw};
+use outplay_core::play::{Contest, Match, Moves, Payoff, Shown, draw};
 use outplay_engines::graph::pursuit::{Place, PursuitRules};
 use std::collections::BTreeSet;
 
@@ -22,7 +22,7 @@ pub fn open(graph: Graph, rules: PursuitRules, cops: usize) -> Match<'static> {
     let game = Pursuit { graph, rules, cops: cops.min(places.len()), places };
     Match {
         roles: Some(["the cops", "the robber"]),
-        endless: Some(Worth::Loss),
+        endless: Some(Payoff::Loss),
         ignores_order: true,
         ..Match::new(game, vec![UNPLACED])
     }
@@ -103,8 +103,8 @@ impl Contest for Pursuit {
         })
     }
 
-    fn ending(&mut self, _: &[u64], side: usize) -> Result<Worth> {
-        Ok(Worth::of(side == 0))
+    fn ending(&mut self, _: &[u64], side: usize) -> Result<Payoff> {
+        Ok(Payoff::of(side == 0))
     }
 
     fn show(&self, state: &[u64]) -> Shown {

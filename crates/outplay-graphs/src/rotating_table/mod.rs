@@ -263,11 +263,7 @@ impl Game for RotatingTable {
         if ranges.len() != 2 {
             refuse!("give a range of counters and a range of moduli, as in 1..9,1..9");
         }
-        let (mut ticker, mut done) =
-            (context.budget.ticker("rows", positions::count(&ranges).try_into().ok()), 0);
-        for_each_in(&ranges, |position| {
-            done += 1;
-            ticker.tick(1 << 13, done)?;
+        for_each_in(&ranges, 1 << 13, &context.budget, |position| {
             out.put(self.record(position, &in_rows)?)
         })
     }

@@ -49,14 +49,14 @@ pub fn fixed_graph_search(
     })
 }
 
-enum Search<const P: usize> {
+enum PlaneSearch<const P: usize> {
     Grundy(Box<WordGrundy<P>>),
     AlphaBeta(Box<WordSearch<P>>),
 }
 
 struct OnPlanes<const P: usize> {
     game: OnOneGraph,
-    search: Search<P>,
+    search: PlaneSearch<P>,
     /// Whether it has given up on the last graph.
     has_declined: bool,
 }
@@ -81,8 +81,10 @@ impl<const P: usize> OnPlanes<P> {
         };
         let is_partizan = book.rules.kind.is_partizan;
         let search = match goal {
-            Goal::Grundy => Search::Grundy(Box::new(WordGrundy::new(misere, budget))),
-            _ => Search::AlphaBeta(Box::new(WordSearch::new(goal, is_partizan, misere, budget))),
+            Goal::Grundy => PlaneSearch::Grundy(Box::new(WordGrundy::new(misere, budget))),
+            _ => {
+                PlaneSearch::AlphaBeta(Box::new(WordSearch::new(goal, is_partizan, misere, budget)))
+            }
         };
         Self { game, search, has_declined: false }
     }
@@ -95,8 +97,8 @@ impl<const P: usize> FixedGraphSearch for OnPlanes<P> {
         if is_new {
             game.book.domain.as_ref().map(|_| game.packers[1].load_letters::<P>(graph));
             match search {
-                Search::Grundy(search) => search.start_game(POSITIONS_PER_KEY * graph.count()),
-                Search::AlphaBeta(search) => {
+                PlaneSearch::Grundy(search) => search.start_game(POSITIONS_PER_KEY * graph.count()),
+                PlaneSearch::AlphaBeta(search) => {
                     search.clear();
                     search.most_positions =
                         if game.book.folding.relabels { TRIAL_POSITIONS } else { usize::MAX };
@@ -106,15 +108,15 @@ impl<const P: usize> FixedGraphSearch for OnPlanes<P> {
         }
         while !*has_declined && game.book.warm_up.get() == 0 {
             let result = match search {
-                Search::Grundy(search) => search.value(game, letters),
-                Search::AlphaBeta(search) => search.value(game, letters, side),
+                PlaneSearch::Grundy(search) => search.value(game, letters),
+                PlaneSearch::AlphaBeta(search) => search.value(game, letters, side),
             };
             *has_declined = match result {
                 Ok(value) => return Ok(Some(value)),
                 Err(Exit::Failed(error)) => return Err(error),
                 Err(Exit::Declined) => true,
             };
-            if let Search::AlphaBeta(search) = search {
+            if let PlaneSearch::AlphaBeta(search) = search {
                 *has_declined = !search.is_full() || game.packers[0].is_very_symmetric(graph);
                 search.most_positions = usize::MAX;
                 search.clear();
@@ -124,7 +126,7 @@ impl<const P: usize> FixedGraphSearch for OnPlanes<P> {
     }
 
     fn positions(&self) -> usize {
-        if let Search::Grundy(search) = &self.search { search.positions() } else { 0 }
+        if let PlaneSearch::Grundy(search) = &self.search { search.positions() } else { 0 }
     }
 }
 

@@ -1,12 +1,13 @@
 //! The simplest misère form of a position: its keys, and play beside Nim heaps of any size.
 
-use super::heaps::{self, HeapSteps};
+use super::heaps::{self};
 use super::{MisereTables, Theory, moves_of, needs_the_flag, unless_too_large};
 use crate::Basis;
 use crate::component::{HeapKind, Need, Solved, Step};
 use crate::front::moves::Move;
 use crate::front::solution::Solution;
 use crate::front::{Front, Placed};
+use crate::impartial::HeapSteps;
 use crate::move_list::MoveList;
 use crate::query::Type;
 use outplay_base::{Datum, Result, UBig};
@@ -93,7 +94,8 @@ impl Front {
 
     /// In a part of Nim. A heap loses beside a game exactly if it is that game's misère value.
     fn winning_nim_moves(&mut self, total: &FormSum, placed: &Placed) -> Result<MoveList<Step>> {
-        let (mut found, budget) = (HeapSteps::new(&placed.part), self.context.budget.clone());
+        let (mut found, budget) =
+            (HeapSteps::new(heaps::of_part(&placed.part)), self.context.budget.clone());
         for (heap, places) in found.places(false) {
             let (rest, forms) = (total.without(&FormSum::nim_heap(&heap)), self.forms());
             let mut lefts = Vec::new();
@@ -111,7 +113,7 @@ impl Front {
             }
             budget.check()?;
         }
-        found.finish(&self.games[placed.game], &placed.part, &budget)
+        found.into_steps(&self.games[placed.game], &placed.part, &budget)
     }
 
     fn winning_moves_in(&mut self, total: &FormSum, placed: &Placed) -> Result<MoveList<Step>> {

@@ -1,13 +1,13 @@
 //! Games whose parts are lists of heaps: the size of a search, and moves in heaps of any size.
 
-use crate::component::{Part, Step};
+use crate::component::Step;
 use crate::front::Summand;
+use crate::impartial::HeapSteps;
 use crate::impartial::{decode, encode};
-use crate::move_list::{MAX_LISTED, MoveList};
+use crate::move_list::MoveList;
 use outplay_base::{Budget, Result, UBig};
 use outplay_engines::period::Period;
 use outplay_engines::take_break::Rule;
-use std::collections::BTreeMap;
 
 pub fn of_part(part: &[i64]) -> Vec<UBig> {
     // A rules file's heap may be the number that marks a long one in the code of a list.
@@ -80,47 +80,7 @@ fn partitions(heaps: &[usize], cost: usize, keeps_tokens: bool, most: u64) -> u6
     count
 }
 
-/// Gathers moves, heap by heap, in one part.
-pub struct HeapSteps {
-    heaps: Vec<UBig>,
-    count: Option<UBig>,
-    /// The place of the heap, what is left of it, and the rule's number.
-    listed: Vec<(usize, Vec<UBig>, usize)>,
-}
-
 impl HeapSteps {
-    pub fn new(part: &[i64]) -> Self {
-        Self { heaps: of_part(part), count: Some(UBig::ZERO), listed: Vec::new() }
-    }
-
-    /// Each heap, and the places at which it has moves that count as different.
-    pub fn places(&self, is_unordered: bool) -> BTreeMap<UBig, Vec<usize>> {
-        let mut places = BTreeMap::<UBig, Vec<usize>>::new();
-        for (place, heap) in self.heaps.iter().enumerate().filter(|(_, heap)| !heap.is_zero()) {
-            let alike = places.entry(heap.clone()).or_default();
-            alike.extend((!is_unordered || alike.is_empty()).then_some(place));
-        }
-        places
-    }
-
-    /// Notes that some moves could not be judged.
-    pub fn lose_count(&mut self) {
-        self.count = None;
-    }
-
-    /// Adds `count` moves for each of the places. `nth` makes what one of them leaves.
-    pub fn add(
-        &mut self,
-        places: &[usize],
-        (count, rule): (UBig, usize),
-        nth: &dyn Fn(usize) -> Vec<UBig>,
-    ) {
-        let made = 0..usize::try_from(&count).unwrap_or(usize::MAX);
-        let moves = made.flat_map(|at| places.iter().map(move |&place| (place, nth(at), rule)));
-        self.listed.extend(moves.take(MAX_LISTED - self.listed.len()));
-        self.count = self.count.take().map(|before| before + count * places.len());
-    }
-
     /// Adds the moves of `heap` that match one of its [`stand_in`]. The largest heap that is left
     /// takes the difference. Past the preperiod, a split stands for those whole periods further on.
     pub fn add_like(
@@ -152,32 +112,19 @@ impl HeapSteps {
     }
 
     /// The moves, as this game writes them.
-    pub fn finish(
-        mut self,
+    pub fn into_steps(
+        self,
         game: &Summand,
         part: &[i64],
         budget: &Budget,
     ) -> Result<MoveList<Step>> {
-        if self.count.as_ref().is_none_or(|count| *count > MAX_LISTED.into()) {
-            self.listed.truncate(1);
-        }
-        let bytes = 8 * size_of_val(part) as u128 * self.listed.len() as u128;
-        budget.ensure_fits("the list of moves", bytes)?;
-        let step = |(place, left, rule): (usize, Vec<UBig>, usize)| -> Result<Step> {
-            let mut heaps = [&self.heaps[..place], &left, &self.heaps[place + 1..]].concat();
-            let left: Vec<Part> = if game.component.kind().splits {
-                heaps.chunks(1).map(encode).collect()
-            } else {
-                if game.component.ignores_order(part) {
-                    heaps.retain(|heap| !heap.is_zero());
-                    heaps.sort_unstable();
-                }
-                vec![encode(&heaps)]
-            };
-            budget.check().map(|()| Step { left, rule })
-        };
-        let steps = self.listed.into_iter().map(step).collect::<Result<_>>()?;
-        Ok(MoveList::counted(self.count, steps))
+        let (splits, is_sorted) =
+            (game.component.kind().splits, game.component.ignores_order(part));
+        self.finish(is_sorted && !splits, budget, |heaps, rule| {
+            let left =
+                if splits { heaps.chunks(1).map(encode).collect() } else { vec![encode(&heaps)] };
+            Step { left, rule }
+        })
     }
 }
 

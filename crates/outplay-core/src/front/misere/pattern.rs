@@ -1,17 +1,16 @@
 //! The misère quotient of a game on one heap, in `pattern`.
 
 use super::{BY_QUOTIENT, FEW_STEPS, MOST_STEPS, needs_the_flag};
-use crate::component::{HeapKind, Listing, MoveBuffer};
+use crate::component::{HeapKind, MoveBuffer};
 use crate::front::Front;
 use crate::{Basis, QueryContext, keys};
 use outplay_base::words::{counted, join};
-use outplay_base::{Datum, Error, ErrorKind, Record, Result, refuse};
+use outplay_base::{Datum, ErrorKind, Record, Result, refuse};
 use outplay_engines::period::Period;
 use outplay_engines::sequence::DEFAULT_LIMIT;
 use outplay_misere::Work;
 use outplay_misere::quotient::{HeapMoves, HeapQuotient};
 
-const MAX_MOVES: usize = 1 << 24;
 /// The text shows the elements of this many heaps.
 const MAX_SHOWN: usize = 200;
 /// Unless it is asked for, a larger quotient gets no presentation.
@@ -87,15 +86,15 @@ impl Front {
 
     /// A heap outside the domain has none.
     fn moves_of_heap(&mut self, heap: u32) -> Result<HeapMoves> {
-        let mut listed = MoveBuffer::new(MAX_MOVES, &self.context.budget);
+        let mut listed = MoveBuffer::for_search(&self.context.budget);
         let (component, mut part) = (self.component(), Vec::new());
         let is_inside = component.enter(&[heap.into()], &mut part)?;
         if is_inside && part != [i64::from(heap)] {
             refuse!(
                 "a misère quotient is for a game on one int, and this one keeps more than a heap"
             );
-        } else if is_inside && component.options(&part, 0, &mut listed)? == Listing::Partial {
-            return Err(Error::limit(format!("the limit is {MAX_MOVES} moves from one heap")));
+        } else if is_inside {
+            listed.turn(component, &part, 0)?;
         }
         let (mut moves, mut left) = (HeapMoves::default(), Vec::new());
         for option in listed.options.iter() {

@@ -1,7 +1,7 @@
 //! Outcomes and winning moves from a quotient: that of one game's heaps, or of just the pieces
 //! that can arise.
 
-use super::heaps::{self, HeapSteps};
+use super::heaps::{self};
 use super::{
     BY_QUOTIENT, FEW_STEPS, MOST_STEPS, MOST_TOKENS, MisereTables, Theory, moves_of,
     unless_too_large,
@@ -11,8 +11,10 @@ use crate::component::{HeapKind, Solved, Step};
 use crate::front::moves::Move;
 use crate::front::solution::Solution;
 use crate::front::{Front, Placed, Summand};
+use crate::impartial::HeapSteps;
 use crate::impartial::encode;
 use crate::move_list::MoveList;
+use outplay_base::or_try_insert;
 use outplay_base::{Budget, Error, Result, UBig};
 use outplay_misere::Work;
 use outplay_misere::quotient::{
@@ -44,14 +46,11 @@ impl Front {
             let moves = &mut |heap| Ok(HeapMoves::by_rule(rule, heap));
             unless_too_large(quotient.extend(last, moves, &mut Work::new(budget, steps)), budget)
         };
-        let HeapCover { quotient, too_few } = match heaps {
-            Some(cover) => cover,
-            None => {
-                let mut quotient = HeapQuotient::new(Some(rule), budget)?;
-                extend(&mut quotient, limit, Some(FEW_STEPS))?;
-                heaps.insert(HeapCover { quotient, too_few: 0 })
-            }
-        };
+        let HeapCover { quotient, too_few } = or_try_insert(heaps, || {
+            let mut quotient = HeapQuotient::new(Some(rule), budget)?;
+            extend(&mut quotient, limit, Some(FEW_STEPS))?;
+            Ok(HeapCover { quotient, too_few: 0 })
+        })?;
         if quotient.of_heap(largest).is_none() && steps >= 2 * *too_few {
             let is_hopeless = steps >= MOST_STEPS;
             let last = u64::try_from(largest).unwrap_or(u64::MAX).min(limit);
@@ -94,13 +93,9 @@ impl Front {
             return Ok(false);
         }
         let (budget, mut numbers) = (&context.budget, Vec::new());
-        let PartCover { quotient, allowance } = match &mut tables.parts {
-            Some(cover) => cover,
-            empty => empty.insert(PartCover {
-                quotient: PartQuotient::new(budget)?,
-                allowance: STEPS_FOR_PARTS,
-            }),
-        };
+        let start =
+            || Ok(PartCover { quotient: PartQuotient::new(budget)?, allowance: STEPS_FOR_PARTS });
+        let PartCover { quotient, allowance } = or_try_insert(&mut tables.parts, start)?;
         for Placed { game, part } in parts {
             tables.pieces.split(games, (*game, part), &mut numbers)?;
         }
@@ -113,14 +108,14 @@ impl Front {
 }
 
 /// One of the two quotients, which covers all that it is asked about.
-struct Judge<'a> {
+struct Covering<'a> {
     theory: Theory,
     tables: &'a mut MisereTables,
     games: &'a mut [Summand],
     budget: &'a Budget,
 }
 
-impl<'a> Judge<'a> {
+impl<'a> Covering<'a> {
     fn new(front: &'a mut Front, theory: Theory) -> Self {
         let (tables, games, context) = front.misere_tables();
         Self { theory, tables, games, budget: &context.budget }
@@ -182,7 +177,8 @@ impl<'a> Judge<'a> {
             .into_iter()
             .map(|heap| self.element(IDENTITY, *game, &encode(&[heap])));
         let elements = elements.collect::<Result<Vec<_>>>()?;
-        let (rests, mut found) = (self.each_without(rest, &elements)?, HeapSteps::new(part));
+        let (rests, mut found) =
+            (self.each_without(rest, &elements)?, HeapSteps::new(heaps::of_part(part)));
         let repeat = match (&self.tables.kinds[*game], self.heaps().and_then(|it| it.period())) {
             (Some(HeapKind::TakeAndBreak(rule)), Some(period)) => Some((rule.clone(), period)),
             _ => None,
@@ -201,7 +197,7 @@ impl<'a> Judge<'a> {
             }
             self.budget.check()?;
         }
-        found.finish(&self.games[*game], part, self.budget)
+        found.into_steps(&self.games[*game], part, self.budget)
     }
 }
 
@@ -212,21 +208,21 @@ fn not_covered() -> Error {
 impl Solution<'_> {
     pub(super) fn by_quotient(&mut self, theory: Theory, basis: Basis) -> Result<Solved> {
         self.rest_on(theory, basis);
-        let mut judge = Judge::new(self.front, theory);
+        let mut covering = Covering::new(self.front, theory);
         let element = self
             .parts
             .iter()
-            .try_fold(IDENTITY, |all, it| judge.element(all, it.game, &it.part))?;
-        Ok(Solved { result: (!judge.quotient()?.is_p(element)).into(), grundy: None })
+            .try_fold(IDENTITY, |all, it| covering.element(all, it.game, &it.part))?;
+        Ok(Solved { result: (!covering.quotient()?.is_p(element)).into(), grundy: None })
     }
 
     pub(super) fn moves_by_quotient(&mut self, theory: Theory) -> Result<MoveList<Move>> {
-        let mut judge = Judge::new(self.front, theory);
-        let elements = self.parts.iter().map(|it| judge.element(IDENTITY, it.game, &it.part));
+        let mut covering = Covering::new(self.front, theory);
+        let elements = self.parts.iter().map(|it| covering.element(IDENTITY, it.game, &it.part));
         let elements = elements.collect::<Result<Vec<_>>>()?;
-        let rests = judge.each_without(IDENTITY, &elements)?;
+        let rests = covering.each_without(IDENTITY, &elements)?;
         self.in_each_part(|this, place| {
-            Judge::new(this.front, theory).winning_moves(rests[place], &this.parts[place])
+            Covering::new(this.front, theory).winning_moves(rests[place], &this.parts[place])
         })
     }
 }

@@ -52,7 +52,7 @@ pub fn extreme(
         let trace = elimination::trace(table, within, operator, true, effort)?;
         within = trace.surviving().clone();
     }
-    let (search, budget) = (Search::new(table, within, effort.is_plain), effort.budget);
+    let (search, budget) = (VertexWalk::new(table, within, effort.is_plain), effort.budget);
     let threads = if search.own.len() < WORTH_THREADS { 1 } else { budget.threads() };
     let has_failed = Arc::new(AtomicBool::new(false));
     let help =
@@ -72,7 +72,7 @@ pub fn extreme(
 }
 
 /// What the threads share. The player whose polytope is walked is `first`, and has the payoffs `own`.
-struct Search<'a> {
+struct VertexWalk<'a> {
     table: &'a PayoffTable,
     within: Restriction,
     first: usize,
@@ -87,7 +87,7 @@ struct Search<'a> {
     tasks_taken: AtomicUsize,
 }
 
-impl<'a> Search<'a> {
+impl<'a> VertexWalk<'a> {
     fn new(table: &'a PayoffTable, within: Restriction, is_plain: bool) -> Self {
         let first = usize::from(within[1].len() < within[0].len());
         let [own, other] = [first, 1 - first].map(|player| positive_matrix(table, player, &within));
@@ -167,7 +167,7 @@ impl<'a> Search<'a> {
         face.optimal_vertices(effort, &mut |partner, _| {
             let mut pair =
                 [mixed.clone(), self.spread(1 - first, replies.iter().copied(), partner)];
-            pair.rotate_left(first);
+            pair.swap(0, first);
             visit(pair)
         })
     }

@@ -36,9 +36,9 @@ impl<S: Set> BoundSearch<S> {
         picks: &S,
         moves: usize,
     ) -> Result<bool> {
-        self.simd.run(
+        self.simd.run_narrow(
             #[inline(always)]
-            |_| {
+            || {
                 self.tick()?;
                 // Each is a gain above a pick. A pick that is out of reach now will itself be
                 // dominated by then, so it gains less.

@@ -85,9 +85,9 @@ impl<S: Set> BoundSearch<S> {
         moves: usize,
         liked: &S,
     ) -> Result<Option<S>> {
-        self.simd.run(
+        self.simd.run_narrow(
             #[inline(always)]
-            |_| {
+            || {
                 self.tick()?;
                 let picks = self.around(open).and(picks);
                 if is_stallers {

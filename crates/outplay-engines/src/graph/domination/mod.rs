@@ -43,7 +43,6 @@ impl DominationSolver {
     }
 
     /// The number of moves under best play; None if the game cannot be finished.
-    #[inline]
     pub fn length(&mut self, graph: &Graph, dominated: &[usize]) -> Result<Option<usize>> {
         if graph.order() <= 64 {
             self.narrow.length(graph, dominated)
@@ -168,9 +167,9 @@ impl<S: Set> BoundSearch<S> {
 
     fn length(&mut self, graph: &Graph, dominated: &[usize]) -> Result<Option<usize>> {
         let start = self.start(graph, dominated)?;
-        if let Some(length) = self.simd.run(
+        if let Some(length) = self.simd.run_narrow(
             #[inline(always)]
-            |_| self.short_length(&start),
+            || self.short_length(&start),
         ) {
             return Ok(Some(length));
         }

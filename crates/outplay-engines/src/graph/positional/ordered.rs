@@ -120,9 +120,9 @@ impl<S: Set> OrderedSearch<S> {
     }
 
     fn wins_from(&mut self, node: &Node<S>) -> Result<bool> {
-        self.simd.run(
+        self.simd.run_narrow(
             #[inline(always)]
-            |_| {
+            || {
                 self.positions += 1;
                 let work = (self.sets[0].len() + self.sets[1].len() + 16) * node.free.words().len();
                 self.ticker.tick(work as u64, self.positions)?;

@@ -1,5 +1,6 @@
 //! A game as the search sees it, whatever the type of its parts.
 
+use super::AsKey;
 use super::floor::Floor;
 use super::library::{Copies, Library, PartKey, Reader, Worth};
 use super::loose::Loose;
@@ -117,11 +118,13 @@ impl<R: SumRules> SmallParts<R> {
         if self.ceiling.is_some_and(|(most, step)| size > most && step == reader.last_step) {
             return Ok(None);
         }
-        let key = self.key(id, part);
+        let mut words = Vec::new();
+        part.write_key(&mut words);
+        let key: PartKey = (id, words[..].into());
         let worth = match reader.copies.parts.get(&key) {
             Some(&worth) => worth,
             None => {
-                let Some(worth) = self.read(&key, part, reader)? else { return Ok(None) };
+                let Some(worth) = self.read(&key, (part, size), reader)? else { return Ok(None) };
                 if reader.is_helper {
                     let Copies { parts, lease, .. } = reader.copies;
                     lease.grow(heap_bytes(&key))?;
@@ -137,15 +140,13 @@ impl<R: SumRules> SmallParts<R> {
         Ok(Some(worth))
     }
 
-    fn key(&self, id: GameId, part: &R::Part) -> PartKey {
-        let mut words = Vec::new();
-        self.search.explorer.rules.write_key(part, &mut words);
-        (id, words[..].into())
-    }
-
-    fn read(&mut self, key: &PartKey, part: &R::Part, reader: &Reader) -> Result<Option<Worth>> {
-        let rules = &self.search.explorer.rules;
-        let (size, small_size) = (rules.size(part), rules.small_size());
+    fn read(
+        &mut self,
+        key: &PartKey,
+        (part, size): (&R::Part, u32),
+        reader: &Reader,
+    ) -> Result<Option<Worth>> {
+        let small_size = self.search.explorer.rules.small_size();
         // A helper's search for values starts afresh in each round, and others would wait for it.
         if reader.is_helper && (small_size + 1..=small_size + reader.rise).contains(&size) {
             let Ok(mut library) = reader.library.try_lock() else { return Ok(None) };
@@ -209,15 +210,15 @@ impl<R: SumRules> Game for Played<R> {
     }
 
     fn excess(&self, key: &[u32]) -> u32 {
-        self.rules.size(&self.rules.read_key(key)).saturating_sub(self.rules.small_size())
+        self.rules.size(&AsKey::read_key(key)).saturating_sub(self.rules.small_size())
     }
 
     fn estimate(&self, key: &[u32]) -> Estimate {
-        self.rules.estimate(&self.rules.read_key(key))
+        self.rules.estimate(&AsKey::read_key(key))
     }
 
     fn value(&mut self, key: &[u32], steps: u64, library: &mut Library) -> Result<Option<Value>> {
-        self.small.value(&(self.id, key.into()), &self.rules.read_key(key), steps, library)
+        self.small.value(&(self.id, key.into()), &AsKey::read_key(key), steps, library)
     }
 
     fn add_leavings(
@@ -228,7 +229,7 @@ impl<R: SumRules> Game for Played<R> {
         reader: &mut Reader,
     ) -> Result<()> {
         let (rules, options) = (&*self.rules, &mut self.options);
-        let from = rules.read_key(terms.key(start, end));
+        let from = AsKey::read_key(terms.key(start, end));
         options.heap_bytes = rules.heap_bytes(&from);
         options.terms.clear();
         rules.useful_moves(&from, role, options)?;
@@ -243,7 +244,7 @@ impl<R: SumRules> Game for Played<R> {
                 terms.add_worth(worth.signed(viewer));
             } else {
                 let start = terms.words.len();
-                rules.write_key(part, &mut terms.words);
+                part.write_key(&mut terms.words);
                 let sign = if term.is_own_negative() { 0 } else { viewer.pick(1, -1) };
                 terms.add_part(self.id, start, sign, rules.estimate(part));
             }
@@ -259,20 +260,20 @@ impl<R: SumRules> Game for Played<R> {
     }
 
     fn floor(&self, key: &[u32], role: Side) -> Option<i32> {
-        self.rules.floor(&self.rules.read_key(key), role)
+        self.rules.floor(&AsKey::read_key(key), role)
     }
 
     fn reaches(&self, key: &[u32], role: Side, floor: i32, goal: i32) -> bool {
-        self.rules.reaches(&self.rules.read_key(key), role, floor, goal)
+        self.rules.reaches(&AsKey::read_key(key), role, floor, goal)
     }
 
     fn floor_by_cuts(&mut self, key: &[u32], role: Side, reader: &mut Reader) -> Result<Floor> {
         self.options.terms.clear();
         self.ends.clear();
-        self.rules.cuts(&self.rules.read_key(key), role, &mut self.ends, &mut self.options)?;
-        reader.simd.run(
+        self.rules.cuts(&AsKey::read_key(key), role, &mut self.ends, &mut self.options)?;
+        reader.simd.run_narrow(
             #[inline(always)]
-            |_| self.best_slices(role, reader),
+            || self.best_slices(role, reader),
         )
     }
 

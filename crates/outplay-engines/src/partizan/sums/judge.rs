@@ -31,17 +31,17 @@ impl Record {
 impl Worker<'_, '_> {
     /// Whether the mover wins a sum that has no large part.
     pub fn judge_values(&mut self, state: &State) -> Result<Option<bool>> {
-        self.reader.simd.run(
+        self.reader.simd.run_narrow(
             #[inline(always)]
-            |_| self.verdict_of_values(state),
+            || self.verdict_of_values(state),
         )
     }
 
     /// Whether the mover wins a sum whose large parts have floors.
     pub fn judge_parts(&mut self, state: &State) -> Result<Option<bool>> {
-        self.reader.simd.run(
+        self.reader.simd.run_narrow(
             #[inline(always)]
-            |_| self.verdict_of_parts(state),
+            || self.verdict_of_parts(state),
         )
     }
 

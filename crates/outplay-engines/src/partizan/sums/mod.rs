@@ -13,6 +13,7 @@
 mod floor;
 mod game;
 mod judge;
+mod key;
 mod library;
 mod loose;
 mod root;
@@ -23,8 +24,9 @@ mod tests;
 mod verdicts;
 mod worker;
 
+pub use key::AsKey;
 pub use root::Sum;
-pub use rules::{Estimate, SumRules, push_halves, whole_words};
+pub use rules::{Estimate, SumRules};
 
 use super::{Side, Store};
 use game::{Game, Played};

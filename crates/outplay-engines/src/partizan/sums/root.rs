@@ -1,5 +1,6 @@
 //! The sum that is asked about, and what makes it simpler before it is searched.
 
+use super::AsKey;
 use super::game::Game;
 use super::library::Library;
 use super::{GameId, SumRules};
@@ -183,7 +184,7 @@ impl<R: SumRules> ValueSearch<Rc<R>> {
             }
             let sign = if term.is_negated() { -1 } else { i8::from(!term.is_own_negative()) };
             let mut key = Vec::new();
-            self.explorer.rules.write_key(&part, &mut key);
+            part.write_key(&mut key);
             sum.parts.push(Part { game, key, sign });
         }
         Ok(sum)

@@ -1,17 +1,13 @@
 //! What the search for outcomes asks of a game, beyond its moves.
 
+use super::AsKey;
 use crate::partizan::{Options, PartizanRules, Side};
 use outplay_base::Result;
 
-/// The keys and the sizes are needed. The rest only makes the search faster.
-pub trait SumRules: PartizanRules + 'static {
+/// The sizes are needed. The rest only makes the search faster.
+pub trait SumRules: PartizanRules<Part: AsKey> + 'static {
     /// Whether [`floor`](Self::floor) tells anything.
     const HAS_FLOORS: bool = false;
-
-    /// Appends words that no other part has.
-    fn write_key(&self, part: &Self::Part, key: &mut Vec<u32>);
-
-    fn read_key(&self, key: &[u32]) -> Self::Part;
 
     /// Cells, stones or the like. One more of them should make a value a few times as dear.
     fn size(&self, part: &Self::Part) -> u32;
@@ -89,16 +85,4 @@ impl Estimate {
     pub fn of(lead: f32, size: u32) -> Self {
         Self { lead, bulk: (size as f32).powi(2) / 1024.0 }
     }
-}
-
-/// Appends words of 64 bits to a key.
-#[inline]
-pub fn push_halves(words: impl IntoIterator<Item = u64>, key: &mut Vec<u32>) {
-    words.into_iter().for_each(|word| key.extend_from_slice(&[word as u32, (word >> 32) as u32]));
-}
-
-/// The inverse of [`push_halves`].
-#[inline]
-pub fn whole_words(key: &[u32]) -> impl Iterator<Item = u64> {
-    key.chunks_exact(2).map(|halves| u64::from(halves[0]) | u64::from(halves[1]) << 32)
 }

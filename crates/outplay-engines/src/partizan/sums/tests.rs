@@ -42,14 +42,6 @@ impl PartizanRules for Random {
 }
 
 impl SumRules for Random {
-    fn write_key(&self, &part: &u32, key: &mut Vec<u32>) {
-        key.push(part);
-    }
-
-    fn read_key(&self, key: &[u32]) -> u32 {
-        key[0]
-    }
-
     fn size(&self, &part: &u32) -> u32 {
         part
     }

@@ -1,3 +1,5 @@
+//! Wythoff's game, with Fraenkel's parameters and with adjoined moves.
+
 mod grid;
 mod law;
 mod pair_table;

@@ -1,20 +1,20 @@
+//! Domineering on a grid. `packed` has it on bit boards.
+
 mod counts;
 mod packed;
 #[cfg(test)]
 mod tests;
 
 use super::bit_board::{Bits, Layout};
+use super::board_game::{BoardGame, Boards};
 use super::grid::Grid;
-use super::regions::OnRegions;
 use crate::removal::Cram;
 use outplay_base::simd::Simd;
-use outplay_base::{Datum, Result};
-use outplay_core::either_side::EitherSide;
 use outplay_core::partizan::words::{Alphabet, changes};
-use outplay_core::partizan::{Method, Notation, Partizan, PlayedOut};
+use outplay_core::partizan::{Method, PlayedOut};
 use outplay_core::{Entry, QueryContext, Verb, keys};
 use outplay_engines::partizan::Side;
-use packed::Packed;
+use packed::DomineeringOnBits;
 
 pub const ENTRY: Entry = Entry {
     name: "domineering",
@@ -32,7 +32,7 @@ pub const ENTRY: Entry = Entry {
         "solve domineering '..#/..#/...'",
         "solve domineering 3x5 + hackenbush LR + nim 2",
     ],
-    open: |_, context| outplay_core::partizan::open(Domineering, context),
+    open: |_, context| outplay_core::partizan::open(&DOMINEERING, context),
 };
 
 const FREE: u8 = b'.';
@@ -44,59 +44,33 @@ const CELLS: Alphabet = Alphabet {
     example: "..#/...",
 };
 
-#[derive(Clone)]
-pub struct Domineering;
-
-impl Partizan for Domineering {
-    type Position = Grid;
-
-    fn notation(&self) -> Notation {
-        Notation::Board(CELLS.letters())
-    }
-
-    fn read(&self, text: &str) -> Result<Grid> {
-        Grid::read(text, &CELLS, Some(|_, _| FREE))
-    }
-
-    fn write(&self, grid: &Grid) -> Datum {
-        grid.write()
-    }
-
-    fn moves(&self, from: &Grid, side: Side) -> impl Iterator<Item = Grid> {
-        (0..from.cells.len()).filter_map(move |cell| {
-            let domino = [cell, side.pick(from.below(cell), from.beside(cell))?];
-            let is_free = domino.iter().all(|&cell| from.cells[cell] == FREE);
-            is_free.then(|| from.with(domino.map(|cell| (cell, BLOCKED))))
-        })
-    }
-
-    fn describe_move(&self, from: &Grid, to: &Grid) -> String {
-        let covered = changes(&from.cells, &to.cells);
-        let way = if covered[1] - covered[0] == from.columns { "below" } else { "to its right" };
-        format!("cover {} and the cell {way}", from.name_of(covered[0] - 1))
-    }
-
-    fn either_side(&self) -> Box<dyn EitherSide> {
-        Box::new(Cram::new())
-    }
-
-    fn method(&self, context: &QueryContext) -> Box<dyn Method<Grid>> {
-        REGIONS.method(context)
-    }
-}
-
-static REGIONS: OnRegions = OnRegions {
-    moves: |from, side| Box::new(Domineering.moves(from, side)),
-    void: BLOCKED,
-    joins_corners: false,
-    joins: |_, _| true,
+pub static DOMINEERING: BoardGame = BoardGame {
+    opening: Some(|_, _| FREE),
     transposing_negates: true,
     as_integer: |region| (region.rows() == 1).then_some(-(region.columns as i64 / 2)),
     on_bits: &[on_bits::<u64>, on_bits::<u128>],
+    either_side: Some(|| Box::new(Cram::new())),
+    ..BoardGame::new(CELLS, moves, describe_move)
 };
 
-fn on_bits<B: Bits>(stride: u32, simd: Simd, context: &QueryContext) -> Box<dyn Method<Grid>> {
-    Box::new(PlayedOut::new(Packed::<B>(Layout::new(stride, simd)), context, |rules, grid, to| {
-        rules.split(rules.0.pack(grid, FREE), to)
+fn moves(from: &Grid, side: Side) -> Boards<'_> {
+    Box::new((0..from.cells.len()).filter_map(move |cell| {
+        let domino = [cell, side.pick(from.below(cell), from.beside(cell))?];
+        let is_free = domino.iter().all(|&cell| from.cells[cell] == FREE);
+        is_free.then(|| from.with(domino.map(|cell| (cell, BLOCKED))))
     }))
+}
+
+fn describe_move(from: &Grid, to: &Grid) -> String {
+    let covered = changes(&from.cells, &to.cells);
+    let way = if covered[1] - covered[0] == from.columns { "below" } else { "to its right" };
+    format!("cover {} and the cell {way}", from.name_of(covered[0] - 1))
+}
+
+fn on_bits<B: Bits>(stride: u32, simd: Simd, context: &QueryContext) -> Box<dyn Method<Grid>> {
+    Box::new(PlayedOut::new(
+        DomineeringOnBits::<B>(Layout::new(stride, simd)),
+        context,
+        |rules, grid, to| rules.split(rules.0.pack(grid, FREE), to),
+    ))
 }

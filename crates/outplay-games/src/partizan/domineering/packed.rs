@@ -16,9 +16,9 @@ const MAX_SLICE: u32 = 22;
 const MOST_RISE: i64 = 4;
 
 #[derive(Clone)]
-pub struct Packed<B>(pub Layout<B>);
+pub struct DomineeringOnBits<B>(pub Layout<B>);
 
-impl<B: Bits> Packed<B> {
+impl<B: Bits> DomineeringOnBits<B> {
     #[inline(always)]
     pub fn split(&self, free: B, to: &mut Options<B>) {
         self.split_from(free, free, to);
@@ -62,7 +62,7 @@ impl<B: Bits> Packed<B> {
     fn as_seen_by<T>(&self, side: Side, kernel: impl FnOnce(View<B>) -> T) -> T {
         self.0.run(
             #[inline(always)]
-            |_| match side {
+            || match side {
                 Side::Left => kernel(View::new(&self.0, Side::Left)),
                 Side::Right => kernel(View::new(&self.0, Side::Right)),
             },
@@ -73,7 +73,7 @@ impl<B: Bits> Packed<B> {
         let length = side.pick(self.0.stride, 1);
         self.0.run(
             #[inline(always)]
-            |_| {
+            || {
                 for cell in dominoes.each() {
                     let domino = cell | cell << length;
                     self.split_from(free ^ domino, self.0.around(domino), to);
@@ -89,7 +89,7 @@ impl<B: Bits> Packed<B> {
         match view.places(free).any() {
             true => self.0.run(
                 #[inline(always)]
-                |_| self.split(free, to),
+                || self.split(free, to),
             ),
             false => {
                 let moves = i64::from(view.other().packed(view.other().places(free)).count());
@@ -106,7 +106,7 @@ fn contested<B: Bits>(view: View<B>, free: B) -> B {
     view.places(free) & !view.places(free & !view.abreast(free))
 }
 
-impl<B: Bits> PartizanRules for Packed<B> {
+impl<B: Bits> PartizanRules for DomineeringOnBits<B> {
     type Part = B;
 
     fn moves(&self, &free: &B, side: Side, to: &mut Options<B>) -> Result<()> {
@@ -119,18 +119,8 @@ impl<B: Bits> PartizanRules for Packed<B> {
     }
 }
 
-impl<B: Bits> SumRules for Packed<B> {
+impl<B: Bits> SumRules for DomineeringOnBits<B> {
     const HAS_FLOORS: bool = true;
-
-    #[inline]
-    fn write_key(&self, free: &B, key: &mut Vec<u32>) {
-        free.write(key);
-    }
-
-    #[inline]
-    fn read_key(&self, key: &[u32]) -> B {
-        B::read::<1>(key)[0]
-    }
 
     #[inline]
     fn size(&self, free: &B) -> u32 {
@@ -150,7 +140,7 @@ impl<B: Bits> SumRules for Packed<B> {
     fn estimate(&self, &free: &B) -> Estimate {
         self.0.run(
             #[inline(always)]
-            |_| {
+            || {
                 let mut hundredths = 0;
                 for side in Side::BOTH {
                     let view = View::new(&self.0, side);

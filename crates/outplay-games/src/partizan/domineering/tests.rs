@@ -1,7 +1,7 @@
 //! The counts and the idle moves against exact values.
 
 use super::counts::View;
-use super::packed::Packed;
+use super::packed::DomineeringOnBits;
 use crate::partizan::bit_board::Layout;
 use crate::tests::for_all;
 use outplay_base::simd::Simd;
@@ -11,7 +11,7 @@ use outplay_engines::partizan::{
 };
 use proptest::prelude::*;
 
-struct Useful(Packed<u64>);
+struct Useful(DomineeringOnBits<u64>);
 
 impl PartizanRules for Useful {
     type Part = u64;
@@ -32,7 +32,7 @@ fn cells(frames: &[u64], holes: u8) -> impl Strategy<Value = u64> {
 #[test]
 fn idle_moves_change_no_value() {
     let (budget, rules) =
-        (Budget::default(), Packed::<u64>(Layout::new(8, Simd::chosen().unwrap())));
+        (Budget::default(), DomineeringOnBits::<u64>(Layout::new(8, Simd::chosen().unwrap())));
     let store = &mut Store::new(&budget).unwrap();
     let mut all_moves = ValueSearch::new(rules.clone(), &budget);
     let mut useful = ValueSearch::new(Useful(rules), &budget);
@@ -45,7 +45,9 @@ fn idle_moves_change_no_value() {
 #[test]
 fn counts_are_bounds_and_often_the_best() {
     let budget = Budget::default();
-    let boards = Vec::from_iter(Simd::available().map(|simd| Packed::<u64>(Layout::new(8, simd))));
+    let boards = Vec::from_iter(
+        Simd::available().map(|simd| DomineeringOnBits::<u64>(Layout::new(8, simd))),
+    );
     let (rules, store) = (&boards[0], &mut Store::new(&budget).unwrap());
     let (mut search, mut tested, mut best) = (ValueSearch::new(rules.clone(), &budget), 0, 0);
     let frames = [0x1f_1f1f_1f1f, 0x0f0f_0f0f_0f0f, 0x3f3f_3f3f_3f3f, 0x7f7f_7f7f, u64::MAX];

@@ -1,3 +1,5 @@
+//! Flipping Coins: its moves, and the choice between search and the reduction.
+
 mod law;
 
 use dashu_base::BitTest;
@@ -85,7 +87,7 @@ impl Partizan for FlippingCoins {
     }
 
     fn method(&self, context: &QueryContext) -> Box<dyn Method<Word>> {
-        let pack = |_: &Packed, line: &Word, to: &mut Options<UBig>| {
+        let pack = |_: &CoinsOnBits, line: &Word, to: &mut Options<UBig>| {
             let mut heads = UBig::ZERO;
             (0..line.len())
                 .rev()
@@ -93,14 +95,17 @@ impl Partizan for FlippingCoins {
                 .for_each(|coin| heads.set_bit(coin));
             to.add(heads, false);
         };
-        Box::new(SearchOrLaw { search: Searched::new(Packed, context, pack), basis: Basis::Search })
+        Box::new(SearchOrLaw {
+            search: Searched::new(CoinsOnBits, context, pack),
+            basis: Basis::Search,
+        })
     }
 }
 
 /// A part has a bit for each head.
-struct Packed;
+struct CoinsOnBits;
 
-impl PartizanRules for Packed {
+impl PartizanRules for CoinsOnBits {
     type Part = UBig;
 
     fn moves(&self, from: &UBig, side: Side, to: &mut Options<UBig>) -> Result<()> {
@@ -130,7 +135,7 @@ impl PartizanRules for Packed {
 }
 
 struct SearchOrLaw {
-    search: Searched<Packed, Word>,
+    search: Searched<CoinsOnBits, Word>,
     /// Once an answer rests on the law, its moves are judged by the law too.
     basis: Basis,
 }

@@ -1,11 +1,13 @@
 //! NoGo under `impartial=true`. A board that fits a word is searched as bits, and any other by its
 //! pieces. The key of the first is its row length with all bits turned, and then its planes.
 
-use super::NoGo;
-use super::packed::{Packed, Region};
+use super::NOGO;
+use super::packed::{NoGoOnBits, Region};
 use crate::partizan::bit_board::{Layout, stride_for};
+use crate::partizan::board_game::BoardGame;
 use crate::partizan::grid::Grid;
 use outplay_base::Result;
+use outplay_base::or_try_insert;
 use outplay_base::simd::Simd;
 use outplay_core::component::Part;
 use outplay_core::either_side::{ByPieces, EitherSide};
@@ -14,27 +16,26 @@ use outplay_engines::couples::{Options, PartRules};
 use outplay_engines::partizan::Side;
 
 pub struct Impartial {
-    by_pieces: ByPieces<NoGo>,
+    by_pieces: ByPieces<&'static BoardGame>,
     /// For the row length that was last met.
-    on_bits: Option<Packed>,
+    on_bits: Option<NoGoOnBits>,
 }
 
 impl Impartial {
     pub fn new() -> Self {
-        Self { by_pieces: ByPieces::new(NoGo), on_bits: None }
+        Self { by_pieces: ByPieces::new(&NOGO), on_bits: None }
     }
 
-    fn on_bits(&mut self, stride: u32) -> Result<&Packed> {
+    fn on_bits(&mut self, stride: u32) -> Result<&NoGoOnBits> {
         self.on_bits.take_if(|rules| rules.0.stride != stride);
-        Ok(match &mut self.on_bits {
-            Some(rules) => rules,
-            none => none.insert(Packed(Layout::new(stride, Simd::chosen()?))),
-        })
+        Ok(or_try_insert(&mut self.on_bits, || {
+            Ok(NoGoOnBits(Layout::new(stride, Simd::chosen()?)))
+        })?)
     }
 }
 
 #[inline(always)]
-fn add_parts(rules: &Packed, board: Region, to: &mut Options) -> Result<()> {
+fn add_parts(rules: &NoGoOnBits, board: Region, to: &mut Options) -> Result<()> {
     let mut added = to.spend(64);
     rules.for_each_part(
         board,
@@ -66,7 +67,7 @@ impl PartRules for Impartial {
         let rules = self.on_bits(stride)?;
         rules.0.run(
             #[inline(always)]
-            |_| {
+            || {
                 for side in Side::BOTH {
                     for after in rules.options([x, o, free], side) {
                         add_parts(rules, after, to)?;

@@ -1,17 +1,19 @@
+//! NoGo on a grid. `packed` has it on bit boards.
+
 mod impartial;
 mod packed;
 
 use super::bit_board::Layout;
+use super::board_game::{BoardGame, Boards};
 use super::grid::Grid;
-use super::regions::{OnRegions, PIECES};
+use super::regions::PIECES;
 use outplay_base::simd::Simd;
-use outplay_base::{Datum, Result, refuse};
-use outplay_core::either_side::EitherSide;
+use outplay_base::{Result, refuse};
 use outplay_core::partizan::words::{Alphabet, changes};
-use outplay_core::partizan::{Method, Notation, Partizan, PlayedOut};
+use outplay_core::partizan::{Method, PlayedOut};
 use outplay_core::{Entry, QueryContext, Verb, keys};
 use outplay_engines::partizan::Side;
-use packed::Packed;
+use packed::NoGoOnBits;
 
 pub const ENTRY: Entry = Entry {
     name: "nogo",
@@ -25,7 +27,7 @@ pub const ENTRY: Entry = Entry {
     params: &[],
     keys: &[keys::VALUE, keys::PARTIZAN, keys::BOARD],
     examples: &["solve nogo .x..o.", "solve nogo 2x3"],
-    open: |_, context| outplay_core::partizan::open(NoGo, context),
+    open: |_, context| outplay_core::partizan::open(&NOGO, context),
 };
 
 const FREE: u8 = b'.';
@@ -36,8 +38,15 @@ const CELLS: Alphabet = Alphabet {
     example: ".x#/o..",
 };
 
-#[derive(Clone)]
-pub struct NoGo;
+/// Stones of two colours do nothing to each other, so a region is free cells and their groups.
+pub static NOGO: BoardGame = BoardGame {
+    opening: Some(|_, _| FREE),
+    check: ensure_liberties,
+    joins: |a, b| a == b || a == FREE || b == FREE,
+    on_bits: &[on_bits],
+    either_side: Some(|| Box::new(impartial::Impartial::new())),
+    ..BoardGame::new(CELLS, moves, describe_move)
+};
 
 /// Visits each group with one of its stones, and with its liberties.
 fn for_each_group(grid: &Grid, mut visit: impl FnMut(usize, &[usize])) {
@@ -64,80 +73,41 @@ fn for_each_group(grid: &Grid, mut visit: impl FnMut(usize, &[usize])) {
     }
 }
 
-impl Partizan for NoGo {
-    type Position = Grid;
-
-    fn notation(&self) -> Notation {
-        Notation::Board(CELLS.letters())
-    }
-
-    fn read(&self, text: &str) -> Result<Grid> {
-        let (grid, mut captured) = (Grid::read(text, &CELLS, Some(|_, _| FREE))?, None);
-        for_each_group(&grid, |stone, liberties| {
-            captured = captured.or(liberties.is_empty().then_some(stone));
-        });
-        if let Some(stone) = captured {
-            refuse!(
-                "the group at {} has no liberty; every group must touch a free cell",
-                grid.name_of(stone)
-            );
-        }
-        Ok(grid)
-    }
-
-    fn write(&self, grid: &Grid) -> Datum {
-        grid.write()
-    }
-
-    fn moves(&self, from: &Grid, side: Side) -> impl Iterator<Item = Grid> {
-        let mut is_backed = vec![false; from.cells.len()];
-        let mut captures = is_backed.clone();
-        for_each_group(from, |stone, liberties| {
-            match (from.cells[stone] == PIECES[side], liberties) {
-                (true, [_, _, ..]) => liberties.iter().for_each(|&cell| is_backed[cell] = true),
-                (false, &[last]) => captures[last] = true,
-                _ => {}
-            }
-        });
-        let is_free = |cell: usize| from.cells[cell] == FREE;
-        let is_legal = move |&cell: &usize| {
-            is_free(cell)
-                && !captures[cell]
-                && (is_backed[cell] || from.neighbours(cell).any(is_free))
-        };
-        (0..from.cells.len()).filter(is_legal).map(move |cell| from.with([(cell, PIECES[side])]))
-    }
-
-    fn describe_move(&self, from: &Grid, to: &Grid) -> String {
-        format!("put a stone on {}", from.name_of(changes(&from.cells, &to.cells)[0] - 1))
-    }
-
-    fn pieces(&self, grid: Grid, to: &mut dyn FnMut(Grid, usize)) {
-        REGIONS.pieces(&grid, to);
-    }
-
-    fn either_side(&self) -> Box<dyn EitherSide> {
-        Box::new(impartial::Impartial::new())
-    }
-
-    fn method(&self, context: &QueryContext) -> Box<dyn Method<Grid>> {
-        REGIONS.method(context)
-    }
+fn moves(from: &Grid, side: Side) -> Boards<'_> {
+    let mut is_backed = vec![false; from.cells.len()];
+    let mut captures = is_backed.clone();
+    for_each_group(from, |stone, liberties| match (from.cells[stone] == PIECES[side], liberties) {
+        (true, [_, _, ..]) => liberties.iter().for_each(|&cell| is_backed[cell] = true),
+        (false, &[last]) => captures[last] = true,
+        _ => {}
+    });
+    let is_free = |cell: usize| from.cells[cell] == FREE;
+    let is_legal = move |&cell: &usize| {
+        is_free(cell) && !captures[cell] && (is_backed[cell] || from.neighbours(cell).any(is_free))
+    };
+    Box::new(
+        (0..from.cells.len()).filter(is_legal).map(move |cell| from.with([(cell, PIECES[side])])),
+    )
 }
 
-/// Stones of two colours do nothing to each other, so a region is free cells and their groups.
-static REGIONS: OnRegions = OnRegions {
-    moves: |from, side| Box::new(NoGo.moves(from, side)),
-    void: b'#',
-    joins_corners: false,
-    joins: |a, b| a == b || a == FREE || b == FREE,
-    transposing_negates: false,
-    as_integer: |_| None,
-    on_bits: &[on_bits],
-};
+fn describe_move(from: &Grid, to: &Grid) -> String {
+    format!("put a stone on {}", from.name_of(changes(&from.cells, &to.cells)[0] - 1))
+}
+
+fn ensure_liberties(grid: &Grid) -> Result<()> {
+    let mut captured = None;
+    for_each_group(grid, |stone, liberties| {
+        captured = captured.or(liberties.is_empty().then_some(stone));
+    });
+    let Some(stone) = captured else { return Ok(()) };
+    refuse!(
+        "the group at {} has no liberty; every group must touch a free cell",
+        grid.name_of(stone)
+    )
+}
 
 fn on_bits(stride: u32, simd: Simd, context: &QueryContext) -> Box<dyn Method<Grid>> {
-    Box::new(PlayedOut::new(Packed(Layout::new(stride, simd)), context, |rules, grid, to| {
+    Box::new(PlayedOut::new(NoGoOnBits(Layout::new(stride, simd)), context, |rules, grid, to| {
         rules.split(rules.pack(grid), to);
     }))
 }

@@ -12,9 +12,9 @@ use outplay_engines::partizan::{Estimate, Options, PartizanRules, Side, SumRules
 pub type Region = [u64; 3];
 
 #[derive(Clone)]
-pub struct Packed(pub Layout<u64>);
+pub struct NoGoOnBits(pub Layout<u64>);
 
-impl Packed {
+impl NoGoOnBits {
     pub fn pack(&self, grid: &Grid) -> Region {
         [PIECES[0], PIECES[1], FREE].map(|letter| self.0.pack(grid, letter))
     }
@@ -95,13 +95,13 @@ fn shrunk(mut strip: Region) -> Region {
     }
 }
 
-impl PartizanRules for Packed {
+impl PartizanRules for NoGoOnBits {
     type Part = Region;
 
     fn moves(&self, region: &Region, side: Side, to: &mut Options<Region>) -> Result<()> {
         self.0.run(
             #[inline(always)]
-            |_| {
+            || {
                 for after in self.options(*region, side) {
                     self.split(after, to);
                     to.end_option()?;
@@ -117,16 +117,8 @@ impl PartizanRules for Packed {
     }
 }
 
-impl SumRules for Packed {
+impl SumRules for NoGoOnBits {
     const HAS_FLOORS: bool = true;
-
-    fn write_key(&self, region: &Region, key: &mut Vec<u32>) {
-        region.iter().for_each(|cells| cells.write(key));
-    }
-
-    fn read_key(&self, key: &[u32]) -> Region {
-        Bits::read(key)
-    }
 
     fn size(&self, region: &Region) -> u32 {
         region[2].count()

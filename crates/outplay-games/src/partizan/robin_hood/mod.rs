@@ -1,3 +1,5 @@
+//! Robin Hood: its moves, and the choice between search and its formulas.
+
 pub(super) mod heat;
 pub(super) mod law;
 

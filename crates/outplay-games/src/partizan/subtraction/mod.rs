@@ -1,3 +1,5 @@
+//! Subtraction with a set for each player: its moves, and the choice of a table.
+
 mod lone_move;
 mod outcomes;
 mod pattern;

@@ -5,12 +5,12 @@ mod square;
 mod strip;
 
 use super::dawson;
-use crate::partizan::{Domineering, Grid};
+use crate::partizan::{DOMINEERING, Grid};
 use outplay_base::Result;
 use outplay_base::simd::Simd;
 use outplay_core::component::Part;
 use outplay_core::either_side::{self, EitherSide, Pairing};
-use outplay_core::partizan::{self, Packed, Partizan};
+use outplay_core::partizan::{self, Packed};
 use outplay_core::{Basis, Entry, Verb, keys};
 use outplay_engines::couples::{Options, PartRules};
 use outplay_engines::partizan::Side;
@@ -28,7 +28,7 @@ pub const ENTRY: Entry = Entry {
     params: &[],
     keys: &[keys::IMPARTIAL, keys::BOARD],
     examples: &["solve cram 3x4", "solve cram '..#../..#../###..'", "solve cram 2x5 + nim 2"],
-    open: |_, context| either_side::open(partizan::component(Domineering, context), context),
+    open: |_, context| either_side::open(partizan::component(&DOMINEERING, context), context),
 };
 
 const FREE: u8 = b'.';
@@ -51,12 +51,6 @@ impl Cram {
     pub(super) fn with(simd: Result<Simd>) -> Self {
         Self { squares: square::Lister::new(), strip: None, simd }
     }
-}
-
-pub(super) fn packed(grid: &Grid) -> Part {
-    let mut part = Part::new();
-    grid.pack(&mut part);
-    part
 }
 
 /// Each in its least image that is no wider than tall.
@@ -83,7 +77,7 @@ fn add_grid(grid: &Grid, to: &mut Options) -> Result<()> {
         if free().all(|cell| degree(cell) <= 2) {
             to.add_value(dawson::unbranched(cells, moves));
         } else if !matches!(pairing(&region), Some(Pairing::Now)) {
-            to.add(bytemuck::cast_slice(&[vec![LARGE], packed(&region)].concat()), cells + moves)?;
+            to.add(bytemuck::cast_slice(&[vec![LARGE], region.packed()].concat()), cells + moves)?;
         }
     }
     Ok(())
@@ -104,9 +98,9 @@ fn pairing(grid: &Grid) -> Option<Pairing> {
     match down % 2 + across % 2 {
         2 => Some(Pairing::Now),
         _ if cells[centre] != FREE => Some(Pairing::Now),
-        1 => Some(Pairing::After(packed(
-            &grid.with([centre, first + last - centre].map(|it| (it, BLOCKED))),
-        ))),
+        1 => Some(Pairing::After(
+            grid.with([centre, first + last - centre].map(|it| (it, BLOCKED))).packed(),
+        )),
         _ => None,
     }
 }
@@ -125,7 +119,8 @@ impl PartRules for Cram {
             [first, ..] if first != LARGE as u64 => self.strip = Some(strip::Lister::new(key)),
             _ => {
                 let grid = Grid::unpack(bytemuck::cast_slice(&key[1..]));
-                for option in Side::BOTH.into_iter().flat_map(|side| Domineering.moves(&grid, side))
+                for option in
+                    Side::BOTH.into_iter().flat_map(|side| (DOMINEERING.moves)(&grid, side))
                 {
                     add_grid(&option, to)?;
                     to.end_option()?;
@@ -143,9 +138,9 @@ impl PartRules for Cram {
                 #[inline(always)]
                 |_| self.squares.add_some(to),
             ),
-            Some(strip) => simd.run(
+            Some(strip) => simd.run_narrow(
                 #[inline(always)]
-                |_| strip.add_some(to),
+                || strip.add_some(to),
             ),
         }
     }
@@ -153,7 +148,7 @@ impl PartRules for Cram {
 
 impl EitherSide for Cram {
     fn pieces(&mut self, part: &[i64]) -> Option<Vec<Part>> {
-        Some(regions(&Grid::unpack(part)).map(|region| packed(&region)).collect())
+        Some(regions(&Grid::unpack(part)).map(|region| region.packed()).collect())
     }
 
     fn pairing(&self, part: &[i64]) -> Option<Pairing> {

@@ -6,7 +6,7 @@ mod components;
 use super::dawson;
 use components::Components;
 use outplay_base::graph::Graph;
-use outplay_base::words::{counted, join};
+use outplay_base::words::join;
 use outplay_base::{Datum, Record, Result, UBig, refuse};
 use outplay_core::component::{
     Component, Given, Kind, Listing, MoveBuffer, Need, Notation, Part, Solved, Step,
@@ -136,17 +136,10 @@ pub fn open(game: Kayles, params: &Params, context: &QueryContext) -> Result<Ope
     })))
 }
 
-/// With the vertices that are there, and no names.
-fn unnamed_graph(cells: Cells) -> Result<Graph> {
-    let mut graph = Graph::empty(cells.count())?;
-    cells.live().for_each(|u| cells.neighbours(u).for_each(|v| graph.join(u, v)));
-    Ok(graph)
-}
-
 impl KaylesGame {
     fn graph(&self, part: &[i64]) -> Graph {
         let named = (part[0] as usize).checked_sub(1).map(|place| self.named[place].clone());
-        named.or_else(|| unnamed_graph(cells(part)).ok()).unwrap_or_default()
+        named.or_else(|| graph::of_cells(cells(part)).ok()).unwrap_or_default()
     }
 
     fn pairing(&mut self, part: &[i64]) -> Option<Pairing> {
@@ -174,16 +167,10 @@ impl Component for KaylesGame {
     fn on_graph(&mut self, graph: &Graph) -> Result<Given> {
         self.context.budget.ensure_fits("the graph", 64 * graph.edge_count() as u128)?;
         let mut whole = Cells::graph(&vec![1; graph.order()], |vertex| graph.neighbours(vertex));
-        let is_named = unnamed_graph(Cells(&whole))? != *graph;
+        let is_named = graph::of_cells(Cells(&whole))? != *graph;
         self.named.extend(is_named.then(|| graph.clone()));
         if let Some(letters) = &self.letters {
-            if letters.len() != graph.order() {
-                let given = counted(letters.len(), "character");
-                refuse!(
-                    "`{LETTERS}` has {given}, and needs one for each vertex: {}",
-                    graph.order()
-                );
-            }
+            graph::check_letters(LETTERS, letters.len(), graph)?;
             let codes = Cells::codes_mut(&mut whole).iter_mut();
             codes.zip(letters).for_each(|(code, &letter)| *code = (letter == b'.').into());
         }
@@ -265,9 +252,5 @@ impl Component for KaylesGame {
 
     fn take_basis(&mut self) -> Basis {
         std::mem::take(&mut self.basis)
-    }
-
-    fn check_ranges(&mut self, _: &[UBig], _: &[UBig]) -> Result<()> {
-        Ok(())
     }
 }

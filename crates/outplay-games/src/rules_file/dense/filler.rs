@@ -115,7 +115,7 @@ impl RulesFiller {
     pub fn new(game: Unfolded, groups: Vec<Vec<usize>>, aim: Aim, context: &QueryContext) -> Self {
         let evaluator = Evaluator::new(&game, &context.budget);
         let warm_up =
-            TableCode::IS_SUPPORTED.then_some(if context.compiles_early { 24 } else { WARM_UP });
+            TableCode::IS_SUPPORTED.then_some(if context.skips_warm_up { 24 } else { WARM_UP });
         Self { game, groups, aim, evaluator, warm_up, code: None }
     }
 

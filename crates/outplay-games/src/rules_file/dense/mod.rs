@@ -44,11 +44,11 @@ pub struct Dense {
     least_size: u64,
     doublings: u32,
     may_tag: bool,
-    solver: Option<Solver>,
+    filled: Option<Filled>,
     context: QueryContext,
 }
 
-enum Solver {
+enum Filled {
     Descending(Box<(Tabulation, RulesFiller)>),
     Loopy(Box<Table>),
 }
@@ -105,14 +105,14 @@ impl Dense {
             least_size: 0,
             doublings: 0,
             may_tag: goal != Goal::Loopy,
-            solver: None,
+            filled: None,
             context: context.clone(),
         })
     }
 
     /// Comes before the questions about `rows` positions under a corner.
     pub fn expect(&mut self, corner: &[i64], rows: u128) {
-        if self.solver.is_none() && corner.len() == self.game.axes {
+        if self.filled.is_none() && corner.len() == self.game.axes {
             self.asked = corner.iter().map(|&most| Interval::new(0, most)).collect();
             (self.rows, self.may_tag) = (rows, self.may_tag && rows == 1);
         }
@@ -120,11 +120,11 @@ impl Dense {
 
     #[inline]
     pub fn look_up(&mut self, position: &[i64], side: usize) -> Option<i64> {
-        match self.solver.as_mut()? {
-            Solver::Descending(solver) => {
-                solver.0.known(solver.0.table.layout.node(position, side)?)
+        match self.filled.as_mut()? {
+            Filled::Descending(filled) => {
+                filled.0.known(filled.0.table.layout.node(position, side)?)
             }
-            Solver::Loopy(table) => {
+            Filled::Loopy(table) => {
                 let outcome = table.get(table.layout.node(position, side)?)?;
                 Some(if outcome > UNKNOWN { DRAW } else { outcome })
             }
@@ -132,8 +132,8 @@ impl Dense {
     }
 
     pub fn read_line(&mut self, first: &[i64], axis: usize, values: &mut [i64]) -> bool {
-        let Some(Solver::Descending(solver)) = &mut self.solver else { return false };
-        solver.0.read_line(first, axis, values)
+        let Some(Filled::Descending(filled)) = &mut self.filled else { return false };
+        filled.0.read_line(first, axis, values)
     }
 
     /// For a position of the domain. After None, no table is of use.
@@ -141,8 +141,8 @@ impl Dense {
         loop {
             if let Some(value) = self.look_up(position, side) {
                 return Ok(Some(value));
-            } else if let Some(Solver::Descending(solver)) = &mut self.solver
-                && let (tabulation, filler) = &mut **solver
+            } else if let Some(Filled::Descending(filled)) = &mut self.filled
+                && let (tabulation, filler) = &mut **filled
                 && let Some(node) = tabulation.table.layout.node(position, side)
             {
                 let (format, result) = (tabulation.table.format, tabulation.value(filler, node));
@@ -152,17 +152,17 @@ impl Dense {
                     Err(_) => break,
                 }
             }
-            self.solver = None;
+            self.filled = None;
             self.context.budget.check()?;
             let Ok(plan) = self.plan(position) else { break };
             let (format, is_closed) = (plan.format, plan.is_closed);
-            match self.solver_for(plan, position, side) {
-                Ok(solver) => self.solver = Some(solver),
+            match self.fill(plan, position, side) {
+                Ok(filled) => self.filled = Some(filled),
                 Err(failure) if is_closed && self.learn(&failure, format) => {}
                 Err(_) => break,
             }
         }
-        self.solver = None;
+        self.filled = None;
         self.context.budget.check().map(|()| None)
     }
 
@@ -249,12 +249,12 @@ impl Dense {
         Layout::new(&ends, &climbs, sides as u64, &changes, block as u64)
     }
 
-    fn solver_for(
+    fn fill(
         &self,
         plan: Plan,
         position: &[i64],
         side: usize,
-    ) -> std::result::Result<Solver, Failure> {
+    ) -> std::result::Result<Filled, Failure> {
         let (Plan { game, bounds, layout, format, .. }, context) = (plan, &self.context);
         let budget = &context.budget;
         let root = layout.node(position, side).ok_or(Failure::Stop(Stop::Fault))?;
@@ -269,9 +269,9 @@ impl Dense {
                 groups.is_empty() && table.layout.descends && table.layout.row() >= MIN_LIMITED_ROW;
             let limits =
                 if has_limits { self.game.limits(&self.asked, &bounds) } else { Vec::new() };
-            let shared_row = if context.compiles_early { [0; 2] } else { tabulation::SHARED_ROW };
+            let shared_row = if context.skips_warm_up { [0; 2] } else { tabulation::SHARED_ROW };
             let filler = RulesFiller::new(game, groups, self.aim, context);
-            return Ok(Solver::Descending(Box::new((
+            return Ok(Filled::Descending(Box::new((
                 Tabulation::new(table, self.may_draw, limits, shared_row, budget)?,
                 filler,
             ))));
@@ -296,6 +296,6 @@ impl Dense {
             budget,
         )?;
         table.get(root).ok_or(Failure::Stop(Stop::Fault))?;
-        Ok(Solver::Loopy(Box::new(table)))
+        Ok(Filled::Loopy(Box::new(table)))
     }
 }

@@ -10,16 +10,16 @@ mod results;
 use super::parts::FileParts;
 use super::{goals, notation};
 use outplay_base::graph::Graph;
-use outplay_base::{Datum, ErrorKind, Result, UBig, refuse};
+use outplay_base::{Datum, ErrorKind, Result, refuse};
+use outplay_core::QueryContext;
 use outplay_core::component::{
     Choice, Component, Given, Kind, Listing, MoveBuffer, Need, Notation, Part, Solved,
 };
 use outplay_core::either_side::EitherSide;
+use outplay_core::graph::{check_letters, of_cells};
 use outplay_core::partizan::{Method, PlayedOut, Terming};
 use outplay_core::play::{Shown, draw};
-use outplay_core::plot::position::graph_of;
 use outplay_core::query::Routine;
-use outplay_core::{Basis, QueryContext};
 use outplay_engines::boards::Cells;
 use outplay_engines::couples::PartRules;
 use outplay_engines::partizan::{Side, Store, Sum, Value};
@@ -58,7 +58,7 @@ fn rulebook(rules: &Arc<Rules>, context: &QueryContext) -> Rulebook {
             Box::new(move |machine, word, host| routine.run(machine, word, host))
         },
         for_masks: outplay_jit::compile_for_masks,
-        warm_up: if context.compiles_early { 0 } else { WARM_UP },
+        warm_up: if context.skips_warm_up { 0 } else { WARM_UP },
     };
     Rulebook::new(rules, (!context.plain).then_some(&compilers), &context.budget)
 }
@@ -177,15 +177,11 @@ impl Component for RefereedFile {
         if graph.order() > 64 {
             self.context.budget.ensure_fits("the graph", 64 * graph.edge_count() as u128)?;
         }
-        match &self.letters {
-            None => self.given_blank(with(&vec![1; graph.order()])),
-            Some(codes) if codes.len() == graph.order() => self.given(with(codes)),
-            Some(codes) => refuse!(
-                "`{LETTERS}` has {}, and needs one for each vertex: {}",
-                codes.len(),
-                graph.order()
-            ),
-        }
+        let Some(codes) = &self.letters else {
+            return self.given_blank(with(&vec![1; graph.order()]));
+        };
+        check_letters(LETTERS, codes.len(), graph)?;
+        self.given(with(codes))
     }
 
     fn enter(&mut self, entries: &[i64], part: &mut Part) -> Result<bool> {
@@ -203,7 +199,7 @@ impl Component for RefereedFile {
 
     fn show(&self, part: &[i64]) -> Shown {
         let shown = draw::datum(&self.write(part));
-        match (self.surface() == Some(Surface::Graph)).then(|| graph_of(Cells(part))) {
+        match (self.surface() == Some(Surface::Graph)).then(|| of_cells(Cells(part))) {
             Some(Ok(graph)) => {
                 let letters = Vec::from_iter(shown.name.chars());
                 Shown { drawing: draw::graph(&graph, |vertex| letters[vertex].into()), ..shown }
@@ -274,16 +270,7 @@ impl Component for RefereedFile {
     }
 
     fn values(&mut self) -> Option<&mut dyn Method<[i64]>> {
-        let kind = self.rules.kind;
-        (kind.is_plain && kind.is_partizan && !self.context.misere).then_some(self)
-    }
-
-    fn take_basis(&mut self) -> Basis {
-        Basis::Search
-    }
-
-    fn check_ranges(&mut self, _: &[UBig], _: &[UBig]) -> Result<()> {
-        Ok(())
+        (self.rules.kind.has_forms() && !self.context.misere).then_some(self)
     }
 
     fn work(&self) -> u64 {

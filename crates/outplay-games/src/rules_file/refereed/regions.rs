@@ -4,9 +4,7 @@ use crate::rules_file::values::{SMALL_SIZE, WHOLE};
 use outplay_base::Result;
 use outplay_core::QueryContext;
 use outplay_engines::Twin;
-use outplay_engines::partizan::{
-    Estimate, Options, PartizanRules, Side, SumRules, push_halves, whole_words,
-};
+use outplay_engines::partizan::{Estimate, Options, PartizanRules, Side, SumRules};
 use outplay_rules::referee::{KeyedGame, Rulebook, SignedGame, Unsigned};
 use std::rc::Rc;
 
@@ -53,14 +51,6 @@ impl PartizanRules for Regions {
 }
 
 impl SumRules for Regions {
-    fn write_key(&self, region: &Unsigned, key: &mut Vec<u32>) {
-        push_halves(region.iter().map(|&word| word as u64), key);
-    }
-
-    fn read_key(&self, key: &[u32]) -> Unsigned {
-        whole_words(key).map(|word| word as i64).collect()
-    }
-
     fn size(&self, region: &Unsigned) -> u32 {
         if self.book.rules.kind.splits { self.cells(region) } else { WHOLE }
     }

@@ -1,11 +1,12 @@
 //! Grundy values, outcomes and margins of whole positions, from searches of their regions' keys.
 
+use crate::rules_file::cycles::Scout;
 use crate::rules_file::goals;
-use outplay_base::{Error, Lease, Result};
+use outplay_base::Result;
 use outplay_core::QueryContext;
 use outplay_core::component::{Need, Solved};
 use outplay_engines::boards::Cells;
-use outplay_engines::states::{Goal, Index, Options, StateRules, StateSearch, Turn};
+use outplay_engines::states::{Goal, Index, StateSearch};
 use outplay_rules::Surface;
 use outplay_rules::referee::{FixedGraphSearch, KeyedGame, Rulebook, fixed_graph_search};
 use std::rc::Rc;
@@ -18,7 +19,7 @@ const BYTES_PER_KEPT: u128 = 96;
 const FEW_VERTICES: usize = 16;
 
 /// For one goal. It is of no use after an error, so it is put back only when it has done well.
-struct Search {
+struct GoalSearch {
     by_keys: StateSearch,
     on_one_graph: Option<Box<dyn FixedGraphSearch>>,
 }
@@ -26,25 +27,19 @@ struct Search {
 pub struct Searches {
     pub game: KeyedGame,
     /// For Grundy values, and for any other result.
-    by_goal: [Option<Box<Search>>; 2],
-    /// A search that is run only for the cycles that it meets.
-    scout: Option<StateSearch>,
+    by_goal: [Option<Box<GoalSearch>>; 2],
+    scout: Scout,
     context: QueryContext,
 }
 
 impl Searches {
     pub fn new(book: &Rc<Rulebook>, context: &QueryContext) -> Self {
         let game = KeyedGame::new(book, &context.budget);
-        Self { game, by_goal: [None, None], scout: None, context: context.clone() }
-    }
-
-    fn new_search(&self, goal: Goal, is_partizan: bool) -> Result<StateSearch> {
-        let QueryContext { budget, misere, .. } = &self.context;
-        StateSearch::new(goal, is_partizan, *misere, Index::new(None, Vec::new(), budget), budget)
+        Self { game, by_goal: [None, None], scout: Scout::default(), context: context.clone() }
     }
 
     fn all(&self) -> impl Iterator<Item = &StateSearch> {
-        self.by_goal.iter().flatten().map(|it| &it.by_keys).chain(&self.scout)
+        self.by_goal.iter().flatten().map(|it| &it.by_keys).chain(&self.scout.0)
     }
 
     pub fn moves_examined(&self) -> u64 {
@@ -56,7 +51,7 @@ impl Searches {
         let counts = quick.map(|it| it.positions()).chain(self.all().map(StateSearch::positions));
         let kept: usize = counts.sum();
         if kept > MAX_KEPT || kept > 0 && !self.context.budget.fits(kept as u128 * BYTES_PER_KEPT) {
-            (self.by_goal, self.scout) = ([None, None], None);
+            (self.by_goal, self.scout.0) = ([None, None], None);
         }
     }
 
@@ -73,8 +68,14 @@ impl Searches {
         let place = usize::from(goal != Goal::Grundy);
         let mut search = match self.by_goal[place].take() {
             Some(search) => search,
-            None => Box::new(Search {
-                by_keys: self.new_search(goal, kind.is_partizan)?,
+            None => Box::new(GoalSearch {
+                by_keys: StateSearch::new(
+                    goal,
+                    kind.is_partizan,
+                    *misere,
+                    Index::new(None, Vec::new(), budget),
+                    budget,
+                )?,
                 on_one_graph: fixed_graph_search(self.game.book(), goal, *misere, budget),
             }),
         };
@@ -90,38 +91,7 @@ impl Searches {
         Ok(result.map(|result| goals::solved(kind, goal, result)))
     }
 
-    /// Fails if the moves of both sides, in any order, can go round in a circle.
     pub fn look_for_cycles(&mut self, whole: &[i64]) -> Result<()> {
-        let mut scout =
-            self.scout.take().map_or_else(|| self.new_search(Goal::Grundy, false), Ok)?;
-        let (keys, lease) = (self.game.keys(whole), self.context.budget.lease("the search"));
-        let rules = &mut EitherSide { game: &mut self.game, options: Options::default(), lease };
-        keys.iter().try_for_each(|key| scout.value(rules, key, 0).map(drop))?;
-        self.scout = Some(scout);
-        Ok(())
-    }
-}
-
-/// The moves of both players as one impartial game.
-struct EitherSide<'a> {
-    game: &'a mut KeyedGame,
-    options: Options,
-    lease: Lease,
-}
-
-impl StateRules for EitherSide<'_> {
-    fn turn(&mut self, key: &[i64], _: usize) -> Result<Turn<'_>> {
-        self.options.words.clear();
-        for side in 0..=usize::from(self.game.book().rules.kind.is_partizan) {
-            if let Turn::Moves(own) = self.game.turn(key, side)? {
-                self.lease.reserve(&mut self.options.words, own.words.len())?;
-                self.options.words.extend_from_slice(&own.words);
-            }
-        }
-        Ok(Turn::Moves(&self.options))
-    }
-
-    fn cycle(&self, key: &[i64], rule: usize) -> Error {
-        self.game.cycle(key, rule)
+        self.scout.look_for_cycles(&mut self.game, whole, &self.context.budget)
     }
 }

@@ -4,7 +4,7 @@
 use super::cell_generator::Generator;
 use outplay_base::budget::Settings;
 use outplay_base::{Budget, Result};
-use outplay_core::plot::position::graph_of;
+use outplay_core::graph::of_cells;
 use outplay_core::{QueryContext, Verb};
 use outplay_engines::boards::Cells;
 use outplay_engines::partizan::{Store, ValueSearch};
@@ -84,7 +84,7 @@ fn answer(book: &Rc<Rulebook>, whole: &[i64], memory: u64) -> Result<Option<Stri
         results.push((result, quick.unwrap_or(result)));
     }
     let mut value = None;
-    if kind.is_plain && kind.is_partizan {
+    if kind.has_forms() {
         let (mut store, mut search) =
             (Store::new(budget)?, ValueSearch::new(SignedGame::new(game), budget));
         let sum =
@@ -121,7 +121,7 @@ fn every_question_gets_the_answer_of_plain() {
         let mut context = crate::tests::usual();
         let position = match generator.is_graph {
             true => {
-                let code = graph_of(Cells(&whole)).unwrap().graph6();
+                let code = of_cells(Cells(&whole)).unwrap().graph6();
                 context.files = context.files.with_bytes("graph.g6", code.as_bytes());
                 format!("graph.g6 letters={letters}")
             }

@@ -220,12 +220,8 @@ fn dense_tables_give_the_results_of_search_whether_compiled_or_not() {
             && !text.contains(" if x == 0")
             && !text.contains(") + (")
             && random.u8(..4) == 0;
-        let context = QueryContext {
-            misere,
-            compiles_early: seed % 3 > 0,
-            budget,
-            ..QueryContext::default()
-        };
+        let context =
+            QueryContext { misere, skips_warm_up: seed % 3 > 0, budget, ..QueryContext::default() };
         let plain = QueryContext { plain: true, ..context.clone() };
         let compiled = Rc::new(Compiled::new(
             load::compile("random.game", &text, None, &context).unwrap(),
@@ -319,7 +315,7 @@ fn work(text: &str, words: &str, plain: bool) -> u64 {
     let counter = looks.clone();
     let is_cancelled = Some(Arc::new(move || counter.fetch_add(1, Relaxed) > 600) as _);
     let budget = Budget::start(Settings { is_cancelled, threads: Some(1), ..Settings::default() });
-    let context = QueryContext { plain, budget, compiles_early: false, ..crate::tests::usual() };
+    let context = QueryContext { plain, budget, skips_warm_up: false, ..crate::tests::usual() };
     let files = context.files.clone().with_bytes("random.game", text.as_bytes());
     let words = Vec::from_iter(format!("random.game {words}").split_whitespace().map(String::from));
     drop(outplay_core::run(

@@ -1,3 +1,5 @@
+//! Cram in which a button changes the direction of the dominoes.
+
 mod law;
 
 use crate::heap::TakeAndBreak;

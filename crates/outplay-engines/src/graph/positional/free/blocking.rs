@@ -9,9 +9,9 @@ use outplay_base::graph::set::Set;
 impl<S: Set> FreeSearch<S> {
     /// The zone, if the attacker wins.
     pub(super) fn beats_blocking(&mut self, node: &Node<S>, attacks: bool) -> Step<Option<S>> {
-        self.simd.run(
+        self.simd.run_narrow(
             #[inline(always)]
-            |_| {
+            || {
                 let top = node.top();
                 let node = Node {
                     free: node.free.clone(),

@@ -15,9 +15,9 @@ const WIDTH: usize = 8;
 impl<S: Set> FreeSearch<S> {
     /// Searches until the estimate is 0 or reaches `bound`.
     pub(super) fn estimate(&mut self, node: &Node<S>, mover: usize, bound: u32) -> Step<u32> {
-        self.simd.run(
+        self.simd.run_narrow(
             #[inline(always)]
-            |_| {
+            || {
                 self.tick(node)?;
                 let key = match self.choice(node, mover) {
                     Choice::Decided(wins) => return Ok(if wins { 0 } else { HOPELESS }),

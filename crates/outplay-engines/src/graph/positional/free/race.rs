@@ -39,9 +39,9 @@ impl<S: Set> FreeSearch<S> {
 
     /// Whether the attacker wins.
     pub(super) fn race(&mut self, node: &Node<S>, mover: usize) -> Step<bool> {
-        self.simd.run(
+        self.simd.run_narrow(
             #[inline(always)]
-            |_| {
+            || {
                 self.tick(node)?;
                 let key = match self.choice(node, mover) {
                     Choice::Decided(wins) => return Ok(wins),

@@ -23,9 +23,9 @@ impl<S: Set> FreeSearch<S> {
         jumps: usize,
         deadline: u64,
     ) -> Step<bool> {
-        self.simd.run(
+        self.simd.run_narrow(
             #[inline(always)]
-            |_| {
+            || {
                 self.tick(node)?;
                 let (mut pairs, mut promising) = (SmallVec::<[S; 16]>::new(), self.none());
                 for set in self.sets(node.lists[0]) {
