@@ -304,14 +304,17 @@ impl Front {
             true => (Subject::Grundy, Need::Required),
             false => (Subject::Outcome, Need::Unwanted),
         };
-        let Some(effort) = laws.effort_for_rows(ends, need) else { return Ok(None) };
         let (least, most): (Vec<UBig>, Vec<UBig>) = ends.iter().cloned().unzip();
+        let bounds = filter.as_ref().map(|it| Filter::of(it.program())).unwrap_or_default();
+        if need == Need::Unwanted && self.wants_losses(&bounds) && laws.are_losses_near(&most) {
+            return Ok(None);
+        }
+        let Some(effort) = laws.effort_for_rows(ends, need) else { return Ok(None) };
         if !laws.is_file {
             self.component().check_ranges(&least, &most)?;
         }
         let rows = volume(&Vec::from_iter(ends.iter().map(|(least, most)| most - least)));
-        let is_endless = rows > MAX_ROWS
-            && !filter.as_ref().is_some_and(|it| Filter::of(it.program()).has_bounds());
+        let is_endless = rows > MAX_ROWS && !bounds.has_bounds();
         let endless = Error::limit("these ranges are past the limit of 2^50 rows for a search");
         let law = laws.law(ends, subject, effort)?;
         match law.map(|law| law.tally(ends, filter.as_ref(), added.as_ref())) {

@@ -73,12 +73,18 @@ impl<'a> CurrentRow<'a> {
     }
 
     /// Turns the record of an earlier row into this row's, which is far quicker than making one.
+    /// The two have this many of their first coordinates in common.
     #[inline]
-    pub(super) fn rewrite(&mut self, record: &mut Record, grundy: i64) -> Result<()> {
+    pub(super) fn rewrite(
+        &mut self,
+        record: &mut Record,
+        unchanged: usize,
+        grundy: i64,
+    ) -> Result<()> {
         let [(_, Datum::List(numbers)), facts @ ..] = &mut record.fields[..] else {
             return self.record().map(|first| *record = first);
         };
-        for (shown, &entry) in numbers.iter_mut().zip(self.entries) {
+        for (shown, &entry) in numbers.iter_mut().zip(self.entries).skip(unchanged) {
             *shown = entry.into();
         }
         for (_, datum) in facts {

@@ -30,7 +30,7 @@ impl Front {
         let condition = question.condition().filter(|_| !context.plain && !counts_unknown);
         let filter = &condition.map(|it| Filter::of(&it.program)).unwrap_or_default();
         // A lost position is worth 0, so a list of P-positions needs no values.
-        let wants_losses = self.has_grundy() && filter.equalities.contains(&(0, b'P'.into()));
+        let wants_losses = self.wants_losses(filter);
         if wants_losses {
             answers.demand.grundy = answers.layout.demands[0].grundy;
         }
@@ -65,7 +65,7 @@ impl Front {
             let values = &mut values[..count];
             let is_ready =
                 looks_up && !first.is_empty() && self.component().look_up_run(first, values);
-            let (start, mut step) = (first.last().copied().unwrap_or(0), 0);
+            let (start, mut step, mut unchanged) = (first.last().copied().unwrap_or(0), 0, 0);
             loop {
                 if is_ready && has_shares {
                     step += shares.add_seen(&values[step..], findings);
@@ -82,8 +82,9 @@ impl Front {
                 if !is_inside {
                     continue;
                 } else if lists_bare_rows && is_ready && (value != SOME_WIN || !lists_grundy) {
-                    row.rewrite(&mut record, value)?;
+                    row.rewrite(&mut record, unchanged, value)?;
                     out.put_copy(&record)?;
+                    unchanged = first.len() - 1;
                     continue;
                 }
                 count_unknown(findings, row)?;
@@ -108,6 +109,11 @@ impl Front {
             }
         }
         Ok(())
+    }
+
+    /// Whether a condition keeps nothing but P-positions.
+    pub(super) fn wants_losses(&self, filter: &Filter) -> bool {
+        self.has_grundy() && filter.equalities.contains(&(0, b'P'.into()))
     }
 
     fn prepare(&mut self, ranges: &Ranges, grundy: Need) -> Result<()> {

@@ -15,6 +15,8 @@ pub const SMALL_VOLUME: u128 = 1 << 16;
 /// A position is far past this many cells, or this many moves in all.
 const FAR_CELLS: u128 = 1 << 26;
 const FAR_MOVES: u128 = 1 << 32;
+/// Symmetry makes a table of losses at most this many times quicker.
+const MAX_SAVING: u128 = 8;
 /// A law that is proved already is used from this share of that on.
 const NEARER: u128 = 256;
 const LITTLE_EFFORT: u64 = 50 * MILLISECOND;
@@ -267,6 +269,19 @@ impl Laws {
             self.failed = self.failed.into_iter().chain([volume(position)]).min();
         }
         Ok(is_found)
+    }
+
+    /// Whether a table lists the P-positions of a box about as soon as a law could be sought.
+    pub fn are_losses_near(&mut self, most: &[UBig]) -> bool {
+        let game = self.game(most.len());
+        let Some(corner) = small(&game.sorted(most)).filter(|_| self.is_file) else { return false };
+        // It solves one ordering of the symmetric coordinates, but has a bit for each and visits all the losses.
+        let (cells, places) =
+            (volume(most), game.rules.groups.iter().flat_map(|it| 1..=it.len() as u128));
+        let saving = places.fold(1, |orderings, place| MAX_SAVING.min(orderings * place));
+        cells / saving <= 4 * FAR_CELLS
+            && self.budget.fits(cells / 4)
+            && self.pace(&corner, Need::Unwanted) == Pace::ByCells
     }
 
     /// What a law may take in place of a visit to each row of a box. None if that is short.

@@ -1,7 +1,7 @@
 //! Many moves at once, whose parts each go along a straight line of the table.
 
 use super::table::{DRAWING, WINNING};
-use super::{Aim, MAX_AXES, Stop, Table};
+use super::{Aim, Axis, MAX_AXES, Stop, Table};
 use crate::states::{DRAW, LOSS, WIN};
 use bytemuck::{Pod, cast_slice};
 use std::ops::{BitOr, BitXor};
@@ -19,7 +19,7 @@ pub struct Run {
     pub again: bool,
 }
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy, Default)]
 struct Line {
     first: usize,
     stride: isize,
@@ -38,6 +38,34 @@ impl Line {
     }
 }
 
+impl Run {
+    /// Writes the line of each part, from the side and the entries that the first move leaves.
+    /// Returns how many they are.
+    #[inline(always)]
+    fn find_lines(
+        &self,
+        axes: &[Axis],
+        (side, entries): (usize, &[i64]),
+        turns: i64,
+        lines: &mut [Line],
+    ) -> Result<usize, Stop> {
+        let parts = entries.chunks_exact(axes.len()).zip(self.steps.chunks_exact(axes.len()));
+        for (line, (entries, steps)) in lines.iter_mut().zip(parts) {
+            let (mut first, mut stride) = (side as i64, 0i64);
+            for ((axis, &entry), &step) in axes.iter().zip(entries).zip(steps) {
+                let (start, step) = (entry.wrapping_sub(axis.low), i64::from(step));
+                if (start as u64).max(start.wrapping_add(step * turns) as u64) >= axis.extent() {
+                    return Err(Stop::Outside);
+                }
+                first += (entry - axis.first()) * axis.stride;
+                stride = stride.wrapping_add(step.wrapping_mul(axis.stride));
+            }
+            *line = Line { first: first as usize, stride: stride as isize };
+        }
+        Ok(self.steps.len() / axes.len())
+    }
+}
+
 impl Table {
     /// Takes the moves whose number and first parts are in `words`, where `side` is to move. Gives
     /// the worth of the best, for an outcome. The table has no tags.
@@ -47,22 +75,14 @@ impl Table {
         let next_side = if run.again { side } else { side ^ (self.layout.sides as usize - 1) };
         // A longer run is left to the search, so that no step times the turns can overflow.
         let turns = i64::from(u32::try_from(count - 1).map_err(|_| Stop::Fault)?);
-        let (mut lines, mut parts) = ([Line::default(); MAX_RUN_PARTS], 0);
-        let (mut entries, mut steps) = (&words[1..], &run.steps[..]);
-        while let Some((own, later)) = steps.split_at_checked(axes.len()) {
-            let (mut first, mut stride) = (next_side as i64, 0i64);
-            for ((axis, &entry), &step) in axes.iter().zip(entries).zip(own) {
-                let (start, step) = (entry.wrapping_sub(axis.low), i64::from(step));
-                if (start as u64).max(start.wrapping_add(step * turns) as u64) >= axis.extent() {
-                    return Err(Stop::Outside);
-                }
-                first += (entry - axis.first()) * axis.stride;
-                stride = stride.wrapping_add(step.wrapping_mul(axis.stride));
-            }
-            lines[parts] = Line { first: first as usize, stride: stride as isize };
-            (entries, steps, parts) = (&entries[axes.len()..], later, parts + 1);
-        }
-        let lines = &lines[..parts];
+        let (mut lines, start) = ([Line::default(); MAX_RUN_PARTS], (next_side, &words[1..]));
+        // With a fixed number of axes, the loop over them unrolls.
+        let parts = match axes[..] {
+            [only] => run.find_lines(&[only], start, turns, &mut lines),
+            [a, b] => run.find_lines(&[a, b], start, turns, &mut lines),
+            _ => run.find_lines(axes, start, turns, &mut lines),
+        };
+        let lines = &lines[..parts?];
         let count = distinct_moves(lines, count as usize);
         let Self { words, seen, stamp, .. } = self;
         let (worth, are_solved) = match (self.aim, self.format.bytes) {
@@ -85,17 +105,17 @@ impl Table {
 /// How many of the first moves lead to all that the run does.
 #[inline]
 fn distinct_moves(lines: &[Line], count: usize) -> usize {
-    let mirrors = |pair: [&Line; 2]| {
-        Line { first: pair[0].at(count - 1), stride: pair[0].stride.wrapping_neg() } == *pair[1]
-    };
+    let mirror =
+        |a: &Line, b: &Line| a.stride == b.stride.wrapping_neg() && a.at(count - 1) == b.first;
+    let beside = |a, b, still: &Line| still.stride == 0 && mirror(a, b);
     let is_mirrored = match lines {
-        [a, b] => mirrors([a, b]),
-        [a, b, c] => [[a, b, c], [b, c, a], [c, a, b]]
-            .iter()
-            .any(|&[a, b, c]| c.stride == 0 && mirrors([a, b])),
-        [a, b, c, d] => [[b, c, d], [c, b, d], [d, b, c]]
-            .iter()
-            .any(|&[b, c, d]| mirrors([a, b]) && mirrors([c, d])),
+        [a, b] => mirror(a, b),
+        [a, b, c] => beside(a, b, c) || beside(b, c, a) || beside(c, a, b),
+        [a, b, c, d] => {
+            mirror(a, b) && mirror(c, d)
+                || mirror(a, c) && mirror(b, d)
+                || mirror(a, d) && mirror(b, c)
+        }
         _ => false,
     };
     if is_mirrored { count.div_ceil(2) } else { count }
@@ -238,8 +258,10 @@ fn take_in_lanes<T: Code>(
                 _ => add(&mut falling, line.first + 1 - start - LANES),
             }
         }
-        for (&up, &down) in rising.iter().zip(falling.iter().rev()) {
-            stamps.take(up ^ down);
+        let sums: [T; LANES] = std::array::from_fn(|lane| rising[lane] ^ falling[LANES - 1 - lane]);
+        // Passing through memory keeps the lanes in one vector, which the compiler would take apart.
+        for sum in std::hint::black_box(sums) {
+            stamps.take(sum);
         }
     }
     gaps == zeros
