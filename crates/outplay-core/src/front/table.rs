@@ -148,10 +148,8 @@ impl Front {
         let (mut found, mut lease) = (Vec::new(), context.budget.lease("the list of P-positions"));
         let mut ticker = context.budget.ticker("positions", None);
         let listed = self.component().for_each_loss(&mut |position| {
-            let is_inside = |axis: usize| {
-                filter.narrow(&position[..axis], &block[axis]).contains(&position[axis])
-            };
-            if (0..block.len()).all(is_inside) {
+            let is_inside = block.iter().zip(position).all(|(range, entry)| range.contains(entry));
+            if is_inside && filter.allows(position) {
                 lease.push(&mut found, smallvec::SmallVec::from_slice(position))?;
             }
             ticker.work(64)

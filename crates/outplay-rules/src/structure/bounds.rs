@@ -56,6 +56,21 @@ impl Filter {
         }
     }
 
+    /// Whether a position is within all the bounds on its coordinates.
+    pub fn allows(&self, position: &[i64]) -> bool {
+        self.bounds.iter().all(|bound| {
+            let term =
+                |(&at, &by): (&usize, &i64)| Some(i128::from(by) * i128::from(*position.get(at)?));
+            let total = bound.constant.map(i128::from).and_then(|constant| {
+                bound
+                    .factors
+                    .iter()
+                    .try_fold(constant, |sum, factor| sum.checked_add(term(factor)?))
+            });
+            total.is_none_or(|total| total >= 0)
+        })
+    }
+
     /// The part of `range` that the coordinate after those of `earlier` can be in.
     pub fn narrow(&self, earlier: &[i64], range: &RangeInclusive<i64>) -> RangeInclusive<i64> {
         let (mut first, mut last) = (i128::from(*range.start()), i128::from(*range.end()));

@@ -280,7 +280,9 @@ fn rays_beside_other_moves_give_the_answers_of_plain() {
             text += &format!("\nmove {}", pick(random, &others));
         }
         let misere = random.u8(..4) == 0;
-        for context in [columns(&["grundy"]), columns(&["outcome"]), filtered("outcome == P")] {
+        let losses =
+            ["outcome == P", "outcome == P and z < x and 3 * x <= 2 * y + 5"].map(filtered);
+        for context in [columns(&["grundy"]), columns(&["outcome"])].into_iter().chain(losses) {
             assert!(agrees(
                 Verb::Table,
                 &text,
