@@ -34,7 +34,6 @@ fn excerpt(lines: impl Iterator<Item = String>, count: usize) -> impl Iterator<I
 }
 
 /// Completes an answer of `solve` with its sentences and its basis.
-fn conclude(record: Record, mut lines: Vec<String>) -> Record {
-    lines.push(Basis::Search.sentence());
-    Record { prose: Some(lines.join("\n")), ..record.with("basis", Basis::Search.key()) }
+fn conclude(record: Record, lines: Vec<String>) -> Record {
+    Basis::Search.conclude(record, Some(lines.join("\n")))
 }

@@ -1,5 +1,7 @@
 //! What an answer rests on.
 
+use crate::keys::BASIS;
+use outplay_base::Record;
 use outplay_engines::period::Period;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -41,6 +43,12 @@ impl Basis {
             }
             Self::Simulation => "This rests on a simulation.".into(),
         }
+    }
+
+    /// Ends an answer with this basis: its keys, and its sentences if it has any.
+    pub fn conclude(self, record: Record, prose: Option<String>) -> Record {
+        let prose = prose.map(|prose| format!("{prose}\n{}", self.sentence()));
+        Record { prose, ..record }.with(BASIS.0, self.key())
     }
 
     /// The basis of an answer that needs both: the one that takes more on trust.

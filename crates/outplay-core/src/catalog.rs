@@ -126,6 +126,20 @@ pub struct Param {
     pub about: &'static str,
 }
 
+impl Param {
+    pub const fn new(name: &'static str, default: &'static str, about: &'static str) -> Self {
+        Self { name, default: ParamDefault::Value(default), about }
+    }
+
+    pub const fn required(name: &'static str, example: &'static str, about: &'static str) -> Self {
+        Self { name, default: ParamDefault::Required(example), about }
+    }
+
+    pub const fn optional(name: &'static str, about: &'static str) -> Self {
+        Self { name, default: ParamDefault::Nothing, about }
+    }
+}
+
 /// What holds when a parameter is not given.
 #[derive(Clone, Copy)]
 pub enum ParamDefault {

@@ -312,6 +312,12 @@ impl dyn Component + '_ {
 /// The most moves that a search lists for one part.
 pub const MAX_SEARCHED: usize = 1 << 24;
 
+pub(crate) fn too_many_moves() -> Error {
+    Error::limit(format!(
+        "a part has more moves than any --memory lets a search list: the limit is {MAX_SEARCHED}"
+    ))
+}
+
 /// Where a component lists moves.
 pub struct MoveBuffer {
     pub options: Options,
@@ -345,9 +351,7 @@ impl MoveBuffer {
         match game.options(from, side, self)? {
             Listing::Whole => Ok(Turn::Moves(&self.options)),
             Listing::Over(result) => Ok(Turn::Over(result)),
-            Listing::Partial => Err(Error::limit(format!(
-                "a part has more moves than any --memory lets a search list: the limit is {MAX_SEARCHED}"
-            ))),
+            Listing::Partial => Err(too_many_moves()),
         }
     }
 

@@ -1,24 +1,21 @@
 //! `impartial=true`: a partizan game in which each player may make the moves of both sides.
 
-use crate::component::MAX_SEARCHED;
 use crate::component::{
     Choice, Component, Given, Kind, Listing, MoveBuffer, Need, Notation, Part, Solved, Step,
 };
+use crate::component::{MAX_SEARCHED, too_many_moves};
 use crate::move_list::MoveList;
 use crate::partizan::{Packed, Partizan};
 use crate::play::Shown;
-use crate::{Basis, Opened, Param, ParamDefault, Params, QueryContext};
+use crate::{Basis, Opened, Param, Params, QueryContext};
 use outplay_base::graph::Graph;
-use outplay_base::{Datum, Error, Result, UBig, refuse};
+use outplay_base::{Datum, Result, UBig, refuse};
 use outplay_engines::couples::{Options, PartRules};
 use outplay_engines::partizan::Side;
 use outplay_rules::Rules;
 
-pub const IMPARTIAL: Param = Param {
-    name: "impartial",
-    default: ParamDefault::Value("false"),
-    about: "let each player make the moves of both sides",
-};
+pub const IMPARTIAL: Param =
+    Param::new("impartial", "false", "let each player make the moves of both sides");
 
 /// What a partizan game knows of its impartial version.
 pub trait EitherSide: PartRules {
@@ -237,9 +234,7 @@ impl<G: Partizan> PartRules for ByPieces<G> {
         let options = Side::BOTH.into_iter().flat_map(|side| game.moves(&from, side));
         for (listed, option) in options.enumerate() {
             if listed == MAX_SEARCHED {
-                return Err(Error::limit(format!(
-                    "a part is past the limit of {MAX_SEARCHED} moves"
-                )));
+                return Err(too_many_moves());
             }
             Self::add(game, part, option, to)?;
             to.end_option()?;

@@ -1,7 +1,7 @@
 //! Built-in games that are just rules files.
 
 use crate::rules_file;
-use outplay_core::{Entry, Param, ParamDefault, Verb, keys};
+use outplay_core::{Entry, Param, Verb, keys};
 
 const VERBS: &[Verb] = &[Verb::Solve, Verb::Table, Verb::Play, Verb::Law];
 
@@ -29,11 +29,7 @@ pub static GAMES: [Entry; 3] = [
             loses; under --misere that player wins.",
         source: "M. J. Whinihan, Fibonacci Nim, 1963",
         verbs: VERBS,
-        params: &[Param {
-            name: "factor",
-            default: ParamDefault::Value("2"),
-            about: "how many times the last take a reply may be",
-        }],
+        params: &[Param::new("factor", "2", "how many times the last take a reply may be")],
         keys: &[keys::IMPARTIAL],
         examples: &["solve fibonacci-nim 20,19", "table fibonacci-nim factor=3 0..6,0..5"],
         open: |params, context| {

@@ -1,7 +1,7 @@
 //! Containment: cops on the edges shut the robber in.
 
 use super::{GRAPH, pursuit};
-use outplay_core::{Entry, Param, ParamDefault, Verb};
+use outplay_core::{Entry, Param, Verb};
 use outplay_engines::graph::pursuit::PursuitRules;
 
 pub const ENTRY: Entry = Entry {
@@ -16,15 +16,7 @@ pub const ENTRY: Entry = Entry {
         arXiv:1405.3330; P. Prałat, Containment game played on random graphs: another zig-zag \
         theorem, arXiv:1505.01767",
     verbs: &[Verb::Solve, Verb::Table, Verb::Play],
-    params: &[
-        GRAPH,
-        pursuit::COPS,
-        Param {
-            name: "pass",
-            default: ParamDefault::Value("true"),
-            about: "whether the robber may stay",
-        },
-    ],
+    params: &[GRAPH, pursuit::COPS, Param::new("pass", "true", "whether the robber may stay")],
     keys: &[super::KEYS, pursuit::KEYS],
     examples: &[
         "solve containment graph=hypercube:3",

@@ -8,7 +8,7 @@ use outplay_base::words::counted;
 use outplay_base::{Record, Result};
 use outplay_core::keys::BASIS;
 use outplay_core::params::refuse_misere;
-use outplay_core::{Basis, Entry, Key, Param, ParamDefault, QueryContext, Verb};
+use outplay_core::{Basis, Entry, Key, Param, QueryContext, Verb};
 use outplay_engines::graph::deduction;
 
 pub const ENTRY: Entry = Entry {
@@ -23,11 +23,7 @@ pub const ENTRY: Entry = Entry {
     verbs: &[Verb::Solve, Verb::Table],
     params: &[
         GRAPH,
-        Param {
-            name: "layout",
-            default: ParamDefault::Nothing,
-            about: "a layout to run; repeat a vertex to stack searchers on it",
-        },
+        Param::optional("layout", "a layout to run; repeat a vertex to stack searchers on it"),
     ],
     keys: &[
         super::KEYS,

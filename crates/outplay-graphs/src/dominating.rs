@@ -9,26 +9,14 @@ use outplay_base::{Datum, Record, Result};
 use outplay_core::keys::BASIS;
 use outplay_core::params::refuse_misere;
 use outplay_core::play::Match;
-use outplay_core::{Basis, Key, Opened, Param, ParamDefault, Params, QueryContext};
+use outplay_core::{Basis, Key, Opened, Param, Params, QueryContext};
 use outplay_engines::graph::domination::{self, DominationRules, plain};
 
 pub const PARAMS: &[Param] = &[
     GRAPH,
-    Param {
-        name: "first",
-        default: ParamDefault::Value("dominator"),
-        about: "who starts: dominator or staller",
-    },
-    Param {
-        name: "dominated",
-        default: ParamDefault::Nothing,
-        about: "vertices that are dominated from the start",
-    },
-    Param {
-        name: "best",
-        default: ParamDefault::Value("false"),
-        about: "true lists the best first picks",
-    },
+    Param::new("first", "dominator", "who starts: dominator or staller"),
+    Param::optional("dominated", "vertices that are dominated from the start"),
+    Param::new("best", "false", "true lists the best first picks"),
 ];
 
 pub const KEYS: &[Key] = &[

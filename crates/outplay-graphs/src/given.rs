@@ -11,8 +11,7 @@ pub fn concluded(
     context: &QueryContext,
     sentences: impl FnOnce() -> Vec<String>,
 ) -> Record {
-    let prose = context.prose.then(|| sentences().join("\n") + "\n" + &basis.sentence());
-    Record { prose, ..record }.with("basis", basis.key())
+    basis.conclude(record, context.prose.then(|| sentences().join("\n")))
 }
 
 /// Calls `take` with each line of numbers in a file. Comments, empty rows and headings are left out.

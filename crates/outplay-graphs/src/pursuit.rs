@@ -10,14 +10,13 @@ use outplay_base::{Datum, Record, Result};
 use outplay_core::keys::BASIS;
 use outplay_core::params::refuse_misere;
 use outplay_core::play::Match;
-use outplay_core::{Basis, Key, Opened, Param, ParamDefault, Params, QueryContext};
+use outplay_core::{Basis, Key, Opened, Param, Params, QueryContext};
 use outplay_engines::graph::pursuit::{self, Capture, Place, PursuitRules, Verdict, plain};
 
-pub const COPS: Param = Param {
-    name: "cops",
-    default: ParamDefault::Nothing,
-    about: "a number of cops, to ask what they can do in place of how many it takes",
-};
+pub const COPS: Param = Param::optional(
+    "cops",
+    "a number of cops, to ask what they can do in place of how many it takes",
+);
 
 pub const KEYS: &[Key] = &[
     Key("value", "the least number of cops that win"),

@@ -9,7 +9,7 @@ use outplay_base::input::Reading;
 use outplay_base::words::{counted, join};
 use outplay_base::{Datum, Record, Result, Sink, number, refuse};
 use outplay_core::keys::BASIS;
-use outplay_core::{Entry, Game, Key, Opened, Param, ParamDefault, Params, QueryContext, Verb};
+use outplay_core::{Entry, Game, Key, Opened, Param, Params, QueryContext, Verb};
 use outplay_engines::arena::NONE;
 use outplay_engines::arena::parity::verify::{Flaw, find_flaw};
 use outplay_engines::arena::parity::{self, Method, registers};
@@ -27,26 +27,14 @@ pub const ENTRY: Entry = Entry {
     source: "Parys, Parity Games: Another View on Lehtinen's Algorithm, arXiv 1910.03919",
     verbs: &[Verb::Solve, Verb::Verify],
     params: &[
-        Param {
-            name: "algorithm",
-            default: ParamDefault::Value("auto"),
-            about: "auto, zielonka, tangle or lehtinen",
-        },
-        Param {
-            name: "convention",
-            default: ParamDefault::Value("max"),
-            about: "max or min: whether the largest or the smallest priority decides",
-        },
-        Param {
-            name: "registers",
-            default: ParamDefault::Nothing,
-            about: "with lehtinen: try only this many registers",
-        },
-        Param {
-            name: "solution",
-            default: ParamDefault::Nothing,
-            about: "a solution file to write",
-        },
+        Param::new("algorithm", "auto", "auto, zielonka, tangle or lehtinen"),
+        Param::new(
+            "convention",
+            "max",
+            "max or min: whether the largest or the smallest priority decides",
+        ),
+        Param::optional("registers", "with lehtinen: try only this many registers"),
+        Param::optional("solution", "a solution file to write"),
     ],
     keys: &[&[
         Key("vertices", "the number of vertices"),

@@ -11,7 +11,7 @@ mod transitions;
 use super::{conclude, forbid, only_path};
 use outplay_base::{Result, Sink};
 use outplay_core::keys::BASIS;
-use outplay_core::{Entry, Game, Key, Opened, Param, ParamDefault, Params, QueryContext, Verb};
+use outplay_core::{Entry, Game, Key, Opened, Param, Params, QueryContext, Verb};
 use outplay_engines::arena::stochastic::{self, Method};
 use reading::Lines;
 
@@ -30,31 +30,22 @@ pub const ENTRY: Entry = Entry {
         arXiv 0712.1765",
     verbs: &[Verb::Solve],
     params: &[
-        Param {
-            name: "algorithm",
-            default: ParamDefault::Value("auto"),
-            about: "auto, strategy-iteration, permutation-enumeration or permutation-improvement",
-        },
-        Param {
-            name: "target",
-            default: ParamDefault::Nothing,
-            about: "PRISM: the states that Max wants, as numbers or as one label",
-        },
-        Param {
-            name: "max",
-            default: ParamDefault::Value("0"),
-            about: "PRISM: the owners who form Max, counted from 0",
-        },
-        Param {
-            name: "goal",
-            default: ParamDefault::Value("max"),
-            about: "PRISM: max or min, the probability that a decision process strives for",
-        },
-        Param {
-            name: "labels",
-            default: ParamDefault::Nothing,
-            about: "PRISM: the file of labels, if it is not the .lab file beside the game",
-        },
+        Param::new(
+            "algorithm",
+            "auto",
+            "auto, strategy-iteration, permutation-enumeration or permutation-improvement",
+        ),
+        Param::optional("target", "PRISM: the states that Max wants, as numbers or as one label"),
+        Param::new("max", "0", "PRISM: the owners who form Max, counted from 0"),
+        Param::new(
+            "goal",
+            "max",
+            "PRISM: max or min, the probability that a decision process strives for",
+        ),
+        Param::optional(
+            "labels",
+            "PRISM: the file of labels, if it is not the .lab file beside the game",
+        ),
     ],
     keys: &[&[
         Key("value", "Max's chance of winning from the start"),

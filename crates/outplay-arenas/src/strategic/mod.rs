@@ -14,14 +14,10 @@ use super::{conclude, forbid};
 use concepts::Inquiry;
 use outplay_base::{Datum, Result, Sink};
 use outplay_core::keys::BASIS;
-use outplay_core::{Entry, Game, Key, Opened, Param, ParamDefault, Params, QueryContext, Verb};
+use outplay_core::{Entry, Game, Key, Opened, Param, Params, QueryContext, Verb};
 use outplay_engines::arena::strategic::elimination::{Operator, Test};
 use outplay_engines::lp::Effort;
 use payoffs::Payoffs;
-
-const fn choice(name: &'static str, default: &'static str, about: &'static str) -> Param {
-    Param { name, default: ParamDefault::Value(default), about }
-}
 
 pub const ENTRY: Entry = Entry {
     name: "strategic",
@@ -36,21 +32,25 @@ pub const ENTRY: Entry = Entry {
     source: "Apt, The Many Faces of Rationalizability, arXiv cs/0608011",
     verbs: &[Verb::Solve],
     params: &[
-        choice(
+        Param::new(
             "concept",
             "nash",
             "nash, one-nash, pure-nash, value, rationalizable or undominated",
         ),
-        choice("beliefs", "correlated", "rationalizable: correlated, independent or point"),
-        choice("by", "mixed", "undominated: by mixed or by pure strategies"),
-        choice("scope", "global", "global or local: whether removed strategies count as rivals"),
-        choice("contracting", "true", "true or false: whether removed strategies stay out"),
-        Param {
-            name: "from",
-            default: ParamDefault::Nothing,
-            about: "the strategies to start from, as in 1,2/1,3; by default all",
-        },
-        choice("cells", "100000", "independent beliefs: how many cells to try for one strategy"),
+        Param::new("beliefs", "correlated", "rationalizable: correlated, independent or point"),
+        Param::new("by", "mixed", "undominated: by mixed or by pure strategies"),
+        Param::new(
+            "scope",
+            "global",
+            "global or local: whether removed strategies count as rivals",
+        ),
+        Param::new("contracting", "true", "true or false: whether removed strategies stay out"),
+        Param::optional("from", "the strategies to start from, as in 1,2/1,3; by default all"),
+        Param::new(
+            "cells",
+            "100000",
+            "independent beliefs: how many cells to try for one strategy",
+        ),
     ],
     keys: &[&[
         Key("count", "nash, pure-nash: the number of equilibria"),
@@ -101,7 +101,7 @@ fn concept(params: &Params) -> Result<Concept> {
     let beliefs = params.choice("beliefs", &beliefs)?;
     let by = params.choice("by", &[("mixed", Test::Mixture), ("pure", Test::Pure)])?;
     let is_global = params.choice("scope", &[("global", true), ("local", false)])?;
-    let is_contracting = params.choice("contracting", &[("true", true), ("false", false)])?;
+    let is_contracting = params.truth("contracting")?;
     let eliminate = |test| Concept::Elimination(Operator { test, is_global, is_contracting });
     let concepts = [
         ("nash", Concept::Nash),

@@ -13,15 +13,9 @@ use outplay_base::parallel;
 use outplay_base::rational;
 use outplay_base::words::{counted, quote};
 use outplay_base::{Datum, Record, Result, Sink, number, refuse};
-use outplay_core::params::{choice, refuse_misere};
-use outplay_core::{
-    Basis, Entry, Game, Key, Opened, Param, ParamDefault, Params, QueryContext, Verb,
-};
+use outplay_core::params::refuse_misere;
+use outplay_core::{Basis, Entry, Game, Key, Opened, Param, Params, QueryContext, Verb};
 use outplay_plot::Figure;
-
-const fn param(name: &'static str, default: &'static str, about: &'static str) -> Param {
-    Param { name, default: ParamDefault::Value(default), about }
-}
 
 pub const ENTRY: Entry = Entry {
     name: "dilemma",
@@ -37,17 +31,17 @@ pub const ENTRY: Entry = Entry {
         players for increasing number of neighbors, arXiv:0812.3244",
     verbs: &[Verb::Simulate],
     params: &[
-        param("size", "100", "the side of the torus"),
-        param("neighbours", "4", "4, 8 or 24"),
-        param("temptation", "1.02", "what a defector earns from each cooperator"),
-        param("noise", "0.1", "how often the worse payoff is copied; above 0"),
-        param("influential", "1", "the share of sites of type A"),
-        param("activity", "1", "the factor on the chance of copying a site of type B"),
-        param("self", "false", "whether a cooperator also earns 1 from itself"),
-        param("relax", "2000", "the sweeps before recording starts"),
-        param("sweeps", "1000", "the sweeps that are recorded"),
-        param("seed", "1", "the same seed repeats the run"),
-        param("runs", "1", "average over this many seeds, from seed= upwards"),
+        Param::new("size", "100", "the side of the torus"),
+        Param::new("neighbours", "4", "4, 8 or 24"),
+        Param::new("temptation", "1.02", "what a defector earns from each cooperator"),
+        Param::new("noise", "0.1", "how often the worse payoff is copied; above 0"),
+        Param::new("influential", "1", "the share of sites of type A"),
+        Param::new("activity", "1", "the factor on the chance of copying a site of type B"),
+        Param::new("self", "false", "whether a cooperator also earns 1 from itself"),
+        Param::new("relax", "2000", "the sweeps before recording starts"),
+        Param::new("sweeps", "1000", "the sweeps that are recorded"),
+        Param::new("seed", "1", "the same seed repeats the run"),
+        Param::new("runs", "1", "average over this many seeds, from seed= upwards"),
     ],
     keys: &[&[
         Key("density", "the mean share of cooperators over the recorded sweeps, and over the runs"),
@@ -106,7 +100,6 @@ fn real(text: &str) -> Result<f64> {
 impl Dilemma {
     fn open(params: &Params, context: &QueryContext) -> Result<Opened> {
         refuse_misere(params, context)?;
-        let truths = [("true", true), ("false", false), ("1", true), ("0", false)];
         let model = Model {
             size: params.integer("size", 5..=MAX_SIZE)? as u32,
             neighbours: params.read("neighbours", |text| {
@@ -122,7 +115,7 @@ impl Dilemma {
             })?,
             influential: params.read("influential", given::share)?,
             activity: rational::float(&params.read("activity", given::share)?),
-            plays_itself: params.read("self", |text| choice("value", text, &truths))?,
+            plays_itself: params.truth("self")?,
         };
         Ok(Opened::other(Self {
             model,
@@ -205,31 +198,25 @@ impl Game for Dilemma {
                 counted(absorbed, "run")
             ),
         };
-        let basis = Basis::Simulation;
-        let prose = format!(
-            "The mean share of cooperators is {density:.4}{spread}.\n{ending}\n{}",
-            basis.sentence()
-        );
+        let prose = format!("The mean share of cooperators is {density:.4}{spread}.\n{ending}");
         let model = &self.model;
-        out.put(
-            Record { prose: Some(prose), ..Record::default() }
-                .with("density", Datum::Float(density))
-                .with("standard_error", Datum::or_omitted(error.map(Datum::Float)))
-                .with("final", Datum::Float(last))
-                .with("absorbed", absorbed == self.runs)
-                .with("updates_per_second", Datum::Float(speed.round()))
-                .with("size", model.size)
-                .with("neighbours", model.neighbours)
-                .with("temptation", Datum::Float(model.temptation))
-                .with("noise", Datum::Float(model.noise))
-                .with("influential", Datum::Float(rational::float(&model.influential)))
-                .with("activity", Datum::Float(model.activity))
-                .with("self", model.plays_itself)
-                .with("relax", self.relax)
-                .with("sweeps", self.sweeps)
-                .with("seed", self.seed)
-                .with("runs", self.runs)
-                .with("basis", basis.key()),
-        )
+        let record = Record::default()
+            .with("density", Datum::Float(density))
+            .with("standard_error", Datum::or_omitted(error.map(Datum::Float)))
+            .with("final", Datum::Float(last))
+            .with("absorbed", absorbed == self.runs)
+            .with("updates_per_second", Datum::Float(speed.round()))
+            .with("size", model.size)
+            .with("neighbours", model.neighbours)
+            .with("temptation", Datum::Float(model.temptation))
+            .with("noise", Datum::Float(model.noise))
+            .with("influential", Datum::Float(rational::float(&model.influential)))
+            .with("activity", Datum::Float(model.activity))
+            .with("self", model.plays_itself)
+            .with("relax", self.relax)
+            .with("sweeps", self.sweeps)
+            .with("seed", self.seed)
+            .with("runs", self.runs);
+        out.put(Basis::Simulation.conclude(record, Some(prose)))
     }
 }

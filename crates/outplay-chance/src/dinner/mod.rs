@@ -17,9 +17,7 @@ use outplay_core::keys::BASIS;
 use outplay_core::params::refuse_misere;
 use outplay_core::play::Match;
 use outplay_core::positions::for_each_given;
-use outplay_core::{
-    Basis, Entry, Game, Key, Opened, Param, ParamDefault, Params, QueryContext, Verb,
-};
+use outplay_core::{Basis, Entry, Game, Key, Opened, Param, Params, QueryContext, Verb};
 use outplay_plot::Figure;
 
 pub const ENTRY: Entry = Entry {
@@ -37,18 +35,10 @@ pub const ENTRY: Entry = Entry {
         of labeled Dyck paths by playing a game, arXiv:1306.6744",
     verbs: &[Verb::Solve, Verb::Table, Verb::Play],
     params: &[
-        Param {
-            name: "alice_path",
-            default: ParamDefault::Nothing,
-            about: "her path, such as UUDD",
-        },
-        Param {
-            name: "alice_labels",
-            default: ParamDefault::Nothing,
-            about: "the labels of its Ds",
-        },
-        Param { name: "bob_path", default: ParamDefault::Nothing, about: "his path" },
-        Param { name: "bob_labels", default: ParamDefault::Nothing, about: "the labels of its Ds" },
+        Param::optional("alice_path", "her path, such as UUDD"),
+        Param::optional("alice_labels", "the labels of its Ds"),
+        Param::optional("bob_path", "his path"),
+        Param::optional("bob_labels", "the labels of its Ds"),
     ],
     keys: &[&[
         Key("position", "the values of the morsels, from the left"),
@@ -152,12 +142,11 @@ impl Dinner {
                 format!("Alice's path is {}.", half(0)),
                 format!("Bob's path is {}.", half(1)),
                 format!("The inversions are {aa} of kind AA, {ab} of kind AB and {bb} of kind BB."),
-                basis.sentence(),
             ]
             .join("\n")
         });
         let ([hers, his], [her_path, his_path]) = (halves, paths);
-        Ok(Record { prose, ..Record::default() }
+        let record = Record::default()
             .with("position", meal.values)
             .with("marks", Datum::Symbol(spell(&meal.is_bobs, ['A', 'B']).into()))
             .with("alice", alice)
@@ -169,8 +158,8 @@ impl Dinner {
             .with("bob_labels", his.labels)
             .with("aa", aa)
             .with("ab", ab)
-            .with("bb", bb)
-            .with("basis", basis.key()))
+            .with("bb", bb);
+        Ok(basis.conclude(record, prose))
     }
 
     fn table(&self, operands: &[String], out: &mut dyn Sink) -> Result<()> {

@@ -11,9 +11,7 @@ use outplay_base::words::counted;
 use outplay_base::{Datum, Error, IBig, Record, Result, Sink, number, refuse};
 use outplay_core::keys::BASIS;
 use outplay_core::positions::for_each_given;
-use outplay_core::{
-    Basis, Entry, Game, Key, Opened, Param, ParamDefault, Params, QueryContext, Verb,
-};
+use outplay_core::{Basis, Entry, Game, Key, Opened, Param, Params, QueryContext, Verb};
 use outplay_plot::Figure;
 use std::collections::BTreeMap;
 use sweep::MultisetSweep;
@@ -29,26 +27,10 @@ pub const ENTRY: Entry = Entry {
         of no strategy, J. Integer Seq. 20 (2017), 17.5.1",
     verbs: &[Verb::Solve, Verb::Table],
     params: &[
-        Param {
-            name: "mod",
-            default: ParamDefault::Value("0"),
-            about: "the modulus; 0 for integers",
-        },
-        Param {
-            name: "stop",
-            default: ParamDefault::Value("1"),
-            about: "the game ends when this many elements remain",
-        },
-        Param {
-            name: "copies",
-            default: ParamDefault::Value("1"),
-            about: "for `solve`, how often the whole list is repeated",
-        },
-        Param {
-            name: "start",
-            default: ParamDefault::Value("1"),
-            about: "for `table`, the list that is repeated",
-        },
+        Param::new("mod", "0", "the modulus; 0 for integers"),
+        Param::new("stop", "1", "the game ends when this many elements remain"),
+        Param::new("copies", "1", "for `solve`, how often the whole list is repeated"),
+        Param::new("start", "1", "for `table`, the list that is repeated"),
     ],
     keys: &[&[
         Key("copies", "how often the list is repeated"),

@@ -14,9 +14,7 @@ use outplay_base::words::{counted, quote};
 use outplay_base::{Datum, Error, Record, Result, Sink, number, refuse};
 use outplay_core::keys::BASIS;
 use outplay_core::params::{choice, refuse_misere};
-use outplay_core::{
-    Basis, Entry, Game, Key, Opened, Param, ParamDefault, Params, QueryContext, Verb,
-};
+use outplay_core::{Basis, Entry, Game, Key, Opened, Param, Params, QueryContext, Verb};
 use outplay_engines::markov::Cycle;
 use outplay_plot::Figure;
 use rules::ParrondoChain;
@@ -32,52 +30,22 @@ pub const ENTRY: Entry = Entry {
     source: "J. M. Luck, Parrondo games as disordered systems, arXiv:1905.04140",
     verbs: &[Verb::Solve, Verb::Table],
     params: &[
-        Param { name: "a", default: ParamDefault::Value("1/2"), about: "rule A's chance of a win" },
-        Param {
-            name: "b",
-            default: ParamDefault::Value("1/10,3/4,3/4"),
-            about: "rule B's chances, by the capital modulo their number",
-        },
-        Param {
-            name: "history",
-            default: ParamDefault::Nothing,
-            about: "rule B's 2^Q chances, by the last Q results in binary (win 1, oldest first)",
-        },
-        Param {
-            name: "start",
-            default: ParamDefault::Value("0"),
-            about: "the first capital or history",
-        },
-        Param {
-            name: "bias",
-            default: ParamDefault::Value("0"),
-            about: "is taken from every chance",
-        },
-        Param {
-            name: "mix",
-            default: ParamDefault::Nothing,
-            about: "each round is B with this chance",
-        },
-        Param {
-            name: "best",
-            default: ParamDefault::Nothing,
-            about: "find the pattern of highest gain with at most this many letters",
-        },
-        Param {
-            name: "sequence",
-            default: ParamDefault::Nothing,
-            about: "play in the order fibonacci, thue-morse or rudin-shapiro",
-        },
-        Param {
-            name: "slope",
-            default: ParamDefault::Nothing,
-            about: "round t, from 1, is B when floor((t+1) slope) > floor(t slope)",
-        },
-        Param {
-            name: "rounds",
-            default: ParamDefault::Nothing,
-            about: "the rounds for `capital`, or for sequence= and slope= (there 1000000)",
-        },
+        Param::new("a", "1/2", "rule A's chance of a win"),
+        Param::new("b", "1/10,3/4,3/4", "rule B's chances, by the capital modulo their number"),
+        Param::optional(
+            "history",
+            "rule B's 2^Q chances, by the last Q results in binary (win 1, oldest first)",
+        ),
+        Param::new("start", "0", "the first capital or history"),
+        Param::new("bias", "0", "is taken from every chance"),
+        Param::optional("mix", "each round is B with this chance"),
+        Param::optional("best", "find the pattern of highest gain with at most this many letters"),
+        Param::optional("sequence", "play in the order fibonacci, thue-morse or rudin-shapiro"),
+        Param::optional("slope", "round t, from 1, is B when floor((t+1) slope) > floor(t slope)"),
+        Param::optional(
+            "rounds",
+            "the rounds for `capital`, or for sequence= and slope= (there 1000000)",
+        ),
     ],
     keys: &[&[
         Key("pattern", "the order of the rules"),
@@ -144,14 +112,14 @@ impl Parrondo {
             std::cmp::Ordering::Less => format!("{subject} loses {} a round", readable(&-gain)),
             std::cmp::Ordering::Equal => format!("{subject} is fair in the long run"),
         };
-        prose += if paradox { ", though neither A nor B gains alone.\n" } else { ".\n" };
+        prose += if paradox { ", though neither A nor B gains alone." } else { "." };
         if let Some(variance) = variance {
-            prose += &format!("The variance grows by {} a round.\n", readable(&variance));
+            prose += &format!("\nThe variance grows by {} a round.", readable(&variance));
         }
         if let Some(rounds) = rounds {
             let capital = cycle.earnings(rounds as usize)?;
             let rounds = counted(rounds, "round");
-            prose += &format!("The mean profit after {rounds} is {}.\n", readable(&capital));
+            prose += &format!("\nThe mean profit after {rounds} is {}.", readable(&capital));
             record = record.with("capital", capital);
         }
         Ok(Record { prose: Some(prose), ..record })
@@ -169,7 +137,7 @@ impl Parrondo {
         let rounds = self.rounds(1..=MAX_FLOAT_ROUNDS)?.unwrap_or(1_000_000);
         let gain = aperiodic::gain(&self.rules, order, rounds)?;
         let prose = format!(
-            "The mean profit is {gain:.9} a round over the first {}.\n",
+            "The mean profit is {gain:.9} a round over the first {}.",
             counted(rounds, "round")
         );
         Ok(Record { prose: Some(prose), ..Record::default() }.with("decimal", Datum::Float(gain)))
@@ -201,9 +169,9 @@ impl Parrondo {
     }
 }
 
-fn rest_on(record: Record, basis: Basis) -> Record {
-    let prose = record.prose.as_ref().map(|prose| format!("{prose}{}", basis.sentence()));
-    Record { prose, ..record }.with("basis", basis.key())
+fn rest_on(mut record: Record, basis: Basis) -> Record {
+    let prose = record.prose.take();
+    basis.conclude(record, prose)
 }
 
 /// True for B.

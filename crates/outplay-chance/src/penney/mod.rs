@@ -15,9 +15,7 @@ use outplay_base::words::{counted, join, printable};
 use outplay_base::{Budget, Datum, Record, Result, Sink, number, refuse};
 use outplay_core::keys::BASIS;
 use outplay_core::params::{choice, refuse_misere};
-use outplay_core::{
-    Basis, Entry, Game, Key, Opened, Param, ParamDefault, Params, QueryContext, Verb,
-};
+use outplay_core::{Basis, Entry, Game, Key, Opened, Param, Params, QueryContext, Verb};
 use outplay_plot::Figure;
 use overlaps::Overlaps;
 use source::{LetterSource, MAX_LETTERS, Pattern};
@@ -34,27 +32,11 @@ pub const ENTRY: Entry = Entry {
     source: "J. and P. Vrbik, Playing several patterns against one another, arXiv:1507.01322",
     verbs: &[Verb::Solve, Verb::Table],
     params: &[
-        Param { name: "alphabet", default: ParamDefault::Value("HT"), about: "the letters" },
-        Param {
-            name: "p",
-            default: ParamDefault::Nothing,
-            about: "the letters' chances, or the first one's of two; equal if not given",
-        },
-        Param {
-            name: "ties",
-            default: ParamDefault::Value("share"),
-            about: "who wins when several finish at once: share or longest",
-        },
-        Param {
-            name: "reply",
-            default: ParamDefault::Nothing,
-            about: "find the best patterns of this length for one more player",
-        },
-        Param {
-            name: "patterns",
-            default: ParamDefault::Nothing,
-            about: "the patterns, for `table`",
-        },
+        Param::new("alphabet", "HT", "the letters"),
+        Param::optional("p", "the letters' chances, or the first one's of two; equal if not given"),
+        Param::new("ties", "share", "who wins when several finish at once: share or longest"),
+        Param::optional("reply", "find the best patterns of this length for one more player"),
+        Param::optional("patterns", "the patterns, for `table`"),
     ],
     keys: &[&[
         Key("patterns", "the patterns"),
@@ -161,8 +143,7 @@ impl Penney {
             let record = record.with("win", odds.win).with("tie", odds.tie).with("mean", odds.mean);
             (record.with("variance", Datum::or_omitted(odds.variance)), prose, basis)
         };
-        let prose = Some(format!("{prose}\n{}", basis.sentence()));
-        Ok(Record { prose, ..record }.with("basis", basis.key()))
+        Ok(basis.conclude(record, Some(prose)))
     }
 }
 

@@ -20,7 +20,7 @@ use outplay_base::rational::{self, RBig};
 use outplay_base::sheet::Sheet;
 use outplay_base::{Budget, Datum, Record, Result, Sink, number, refuse};
 use outplay_core::params::{choice, refuse_misere};
-use outplay_core::{Entry, Game, Key, Opened, Param, ParamDefault, Params, QueryContext, Verb};
+use outplay_core::{Entry, Game, Key, Opened, Param, Params, QueryContext, Verb};
 use outplay_engines::linear::Precision;
 use outplay_plot::Figure;
 use ratings::{Method, Rater, Ratings};
@@ -42,41 +42,29 @@ pub const ENTRY: Entry = Entry {
         inversion paradox and ranking methods in tournaments, arXiv:2503.02429",
     verbs: &[Verb::Rank],
     params: &[
-        Param {
-            name: "method",
-            default: ParamDefault::Value("colley"),
-            about: "borda, massey, colley or markov",
-        },
-        Param {
-            name: "by",
-            default: ParamDefault::Nothing,
-            about: "what a game earns: wins, margin or points (margin for massey, otherwise wins)",
-        },
-        Param {
-            name: "damping",
-            default: ParamDefault::Value("0.85"),
-            about: "the chance that the Markov walker follows a result and does not jump",
-        },
-        Param {
-            name: "columns",
-            default: ParamDefault::Nothing,
-            about: "the headers (or numbers, if there are none): SIDE,SIDE[,RESULT or ,SCORE,SCORE]",
-        },
-        Param {
-            name: "matrix",
-            default: ParamDefault::Nothing,
-            about: "the file is a square table of the row's wins or points against the column",
-        },
-        Param {
-            name: "remove",
-            default: ParamDefault::Nothing,
-            about: "rate again without a player: a name, last or each",
-        },
-        Param {
-            name: "paradox",
-            default: ParamDefault::Nothing,
-            about: "build a tournament of this many players that removal turns upside down",
-        },
+        Param::new("method", "colley", "borda, massey, colley or markov"),
+        Param::optional(
+            "by",
+            "what a game earns: wins, margin or points (margin for massey, otherwise wins)",
+        ),
+        Param::new(
+            "damping",
+            "0.85",
+            "the chance that the Markov walker follows a result and does not jump",
+        ),
+        Param::optional(
+            "columns",
+            "the headers (or numbers, if there are none): SIDE,SIDE[,RESULT or ,SCORE,SCORE]",
+        ),
+        Param::optional(
+            "matrix",
+            "the file is a square table of the row's wins or points against the column",
+        ),
+        Param::optional("remove", "rate again without a player: a name, last or each"),
+        Param::optional(
+            "paradox",
+            "build a tournament of this many players that removal turns upside down",
+        ),
     ],
     keys: &[&[
         Key("player", "the name"),

@@ -306,10 +306,8 @@ impl Front {
         };
         let (least, most): (Vec<UBig>, Vec<UBig>) = ends.iter().cloned().unzip();
         let bounds = filter.as_ref().map(|it| Filter::of(it.program())).unwrap_or_default();
-        if need == Need::Unwanted && self.wants_losses(&bounds) && laws.are_losses_near(&most) {
-            return Ok(None);
-        }
-        let Some(effort) = laws.effort_for_rows(ends, need) else { return Ok(None) };
+        let only_losses = need == Need::Unwanted && self.wants_losses(&bounds);
+        let Some(effort) = laws.effort_for_rows(ends, need, only_losses) else { return Ok(None) };
         if !laws.is_file {
             self.component().check_ranges(&least, &most)?;
         }

@@ -119,8 +119,8 @@ fn observe(values: &[i32]) -> Option<(Period, i32)> {
 }
 
 impl Heaps<'_> {
-    fn record(mut self, observes: bool, context: &QueryContext) -> Result<Record> {
-        let Self { count, value, proved, .. } = self;
+    fn record(self, observes: bool, context: &QueryContext) -> Result<Record> {
+        let Self { count, value, proved, mut sparseness, may_go_on } = self;
         let mut found = proved.map(|period| (period, 0));
         if observes && found.is_none() {
             context.budget.ensure_fits("the table of values", 8 * count as u128)?;
@@ -128,7 +128,7 @@ impl Heaps<'_> {
         }
         let peak =
             (0..count).min_by_key(|&heap| Reverse(value(heap))).filter(|&it| value(it) != OUTSIDE);
-        self.sparseness.take_if(|_| peak.is_none_or(|peak| value(peak) == 0));
+        sparseness.take_if(|_| peak.is_none_or(|peak| value(peak) == 0));
         let pattern = Pattern {
             first: IBig::ZERO,
             count,
@@ -137,10 +137,10 @@ impl Heaps<'_> {
             peak,
             basis: proved.map_or(found.map_or(Basis::Search, |_| OBSERVED), Basis::Period),
         };
-        let sparse = |datum: fn(&Sparseness) -> Datum| {
-            Datum::or_omitted(self.sparseness.as_ref().map(datum))
-        };
-        let prose = context.prose.then(|| self.prose(&pattern, observes));
+        let sparse =
+            |datum: fn(&Sparseness) -> Datum| Datum::or_omitted(sparseness.as_ref().map(datum));
+        let prose =
+            context.prose.then(|| prose(&pattern, sparseness.as_ref(), observes, may_go_on));
         let own = Record { prose, ..Record::default() }
             .with("mask", sparse(|found| found.mask.into()))
             .with("mask_alternates", sparse(|found| found.alternates.into()))
@@ -149,53 +149,54 @@ impl Heaps<'_> {
             .with("rare_heaps", sparse(|found| Datum::or_omitted(found.rare_heaps.clone())));
         Ok(pattern.record(own, observes || context.names("saltus"), context))
     }
+}
 
-    fn prose(&self, pattern: &Pattern, observes: bool) -> String {
-        let (last, value, shown) = (self.count - 1, self.value, |heaps| pattern.shown(heaps));
-        let mut lines = match pattern.repeat.clone() {
-            Some((found @ Period { preperiod, period }, _)) if pattern.is_proved() => vec![
+fn prose(
+    pattern: &Pattern,
+    sparseness: Option<&Sparseness>,
+    observes: bool,
+    may_go_on: bool,
+) -> String {
+    let (last, shown) = (pattern.count - 1, |heaps| pattern.shown(heaps));
+    let mut lines = match pattern.repeat.clone() {
+        Some((found @ Period { preperiod, period }, _)) if pattern.is_proved() => vec![
+            format!("Proved: from heap {preperiod} on, the values repeat with period {period}."),
+            format!("The cycle is {}", shown(cycle(found))),
+        ],
+        Some((found @ Period { preperiod, period }, saltus)) => {
+            let rise = if saltus.is_zero() { String::new() } else { format!(" + {saltus}") };
+            vec![
                 format!(
-                    "Proved: from heap {preperiod} on, the values repeat with period {period}."
+                    "Observed, NOT proved: grundy(n + {period}) = grundy(n){rise} from heap {preperiod} up to {last}."
                 ),
-                format!("The cycle is {}", shown(cycle(found))),
-            ],
-            Some((found @ Period { preperiod, period }, saltus)) => {
-                let rise = if saltus.is_zero() { String::new() } else { format!(" + {saltus}") };
-                vec![
-                    format!(
-                        "Observed, NOT proved: grundy(n + {period}) = grundy(n){rise} from heap {preperiod} up to {last}."
-                    ),
-                    format!("The first cycle is {}", shown(cycle(found))),
-                ]
-            }
-            None => vec![
-                format!(
-                    "No period is {} heaps 0 to {last}.",
-                    if observes { "seen in" } else { "proved by" }
-                ),
-                format!("The values begin {}", shown(0..self.count)),
-            ],
-        };
-        lines.extend(
-            pattern
-                .peak
-                .map(|peak| format!("The largest value is {}, first at heap {peak}.", value(peak))),
-        );
-        if let Some(Sparseness { mask, alternates, rare_count, last_rare, .. }) = &self.sparseness {
-            let manner = if *alternates { ", alternating with the heap's parity," } else { "" };
-            let last_rare =
-                last_rare.map(|heap| format!("; the last is {heap}")).unwrap_or_default();
-            let heaps = counted(rare_count, "rare heap");
-            lines.push(format!("The mask {mask:#x}{manner} leaves {heaps}{last_rare}."));
+                format!("The first cycle is {}", shown(cycle(found))),
+            ]
         }
-        let basis = pattern.basis.sentence();
-        lines.push(match (self.proved, self.may_go_on) {
-            (Some(_), _) => format!(
-                "This rests on a proved period: heaps 0 to {last} repeat long enough to force the rest."
+        None => vec![
+            format!(
+                "No period is {} heaps 0 to {last}.",
+                if observes { "seen in" } else { "proved by" }
             ),
-            (None, true) => format!("{basis} To go on, add --limit {}.", 4 * last.max(16)),
-            (None, false) => format!("{basis} No test is known that could prove a period here."),
-        });
-        lines.join("\n")
+            format!("The values begin {}", shown(0..pattern.count)),
+        ],
+    };
+    if let Some(peak) = pattern.peak {
+        lines
+            .push(format!("The largest value is {}, first at heap {peak}.", shown(peak..peak + 1)));
     }
+    if let Some(Sparseness { mask, alternates, rare_count, last_rare, .. }) = sparseness {
+        let manner = if *alternates { ", alternating with the heap's parity," } else { "" };
+        let last_rare = last_rare.map(|heap| format!("; the last is {heap}")).unwrap_or_default();
+        let heaps = counted(rare_count, "rare heap");
+        lines.push(format!("The mask {mask:#x}{manner} leaves {heaps}{last_rare}."));
+    }
+    let basis = pattern.basis.sentence();
+    lines.push(match (pattern.is_proved(), may_go_on) {
+        (true, _) => format!(
+            "This rests on a proved period: heaps 0 to {last} repeat long enough to force the rest."
+        ),
+        (false, true) => format!("{basis} To go on, add --limit {}.", 4 * last.max(16)),
+        (false, false) => format!("{basis} No test is known that could prove a period here."),
+    });
+    lines.join("\n")
 }

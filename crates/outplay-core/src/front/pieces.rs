@@ -13,13 +13,13 @@ pub struct Pieces {
     /// A key is the place of a game, and then a piece.
     index: Index,
     key: Vec<i64>,
-    budget: Budget,
+    moves: MoveBuffer,
 }
 
 impl Pieces {
     pub fn new(budget: &Budget) -> Self {
         let index = Index::new(None, Vec::new(), budget);
-        Self { index, key: Vec::new(), budget: budget.clone() }
+        Self { index, key: Vec::new(), moves: MoveBuffer::for_search(budget) }
     }
 
     /// Every number so far is below this.
@@ -34,13 +34,7 @@ impl Pieces {
         (game, part): (usize, &[i64]),
         numbers: &mut Vec<u64>,
     ) -> Result<()> {
-        let Self { index, key, .. } = self;
-        games[game].component.split(part, &mut |piece| {
-            key.clear();
-            key.push(game as i64);
-            key.extend_from_slice(piece);
-            index.id(key).map(|number| numbers.push(number.into()))
-        })
+        add_numbers(&mut self.index, &mut self.key, games, (game, part), numbers)
     }
 
     /// Visits the pieces that each move of a side leaves.
@@ -53,16 +47,33 @@ impl Pieces {
         if piece == u64::from(NOTHING) {
             return Ok(());
         }
-        self.index.read(piece as u32, &mut self.key);
-        let (game, mut moves) = (self.key[0] as usize, MoveBuffer::for_search(&self.budget));
-        let side = games[game].own_side(side);
-        moves.turn(&mut *games[game].component, &self.key[1..], side)?;
-        let mut left = Vec::new();
+        let Self { index, key, moves } = self;
+        index.read(piece as u32, key);
+        let game = key[0] as usize;
+        let (side, mut left) = (games[game].own_side(side), Vec::new());
+        moves.turn(&mut *games[game].component, &key[1..], side)?;
         for option in moves.options.iter() {
             left.clear();
-            option.parts().try_for_each(|part| self.split(games, (game, part), &mut left))?;
+            for part in option.parts() {
+                add_numbers(index, key, games, (game, part), &mut left)?;
+            }
             visit(&left);
         }
         Ok(())
     }
+}
+
+fn add_numbers(
+    index: &mut Index,
+    key: &mut Vec<i64>,
+    games: &mut [Summand],
+    (game, part): (usize, &[i64]),
+    numbers: &mut Vec<u64>,
+) -> Result<()> {
+    games[game].component.split(part, &mut |piece| {
+        key.clear();
+        key.push(game as i64);
+        key.extend_from_slice(piece);
+        index.id(key).map(|number| numbers.push(number.into()))
+    })
 }

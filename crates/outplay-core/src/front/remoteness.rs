@@ -2,7 +2,7 @@
 
 use super::{Front, Placed};
 use crate::component::{Component, MoveBuffer, Notation, Part};
-use outplay_base::{Budget, Error, Lease, Result, refuse};
+use outplay_base::{Error, Lease, Result, refuse};
 use outplay_engines::states::{Options, Remoteness, StateRules, Turn};
 
 pub const WHO_HAS_IT: &str = "`remoteness` is a key of one position of an impartial game that is not scored and does not split";
@@ -10,10 +10,16 @@ pub const WHO_HAS_IT: &str = "`remoteness` is a key of one position of an impart
 /// A game whose positions are each in one form of those that play alike.
 struct Folded<'a> {
     game: &'a mut dyn Component,
-    options: Options,
     has_heaps: bool,
+}
+
+/// Its moves, with every option folded.
+struct FoldedMoves<'a> {
+    folded: Folded<'a>,
+    moves: MoveBuffer,
+    part: Part,
+    options: Options,
     lease: Lease,
-    budget: &'a Budget,
 }
 
 impl Folded<'_> {
@@ -43,22 +49,22 @@ impl Folded<'_> {
     }
 }
 
-impl StateRules for Folded<'_> {
+impl StateRules for FoldedMoves<'_> {
     fn turn(&mut self, position: &[i64], side: usize) -> Result<Turn<'_>> {
-        let (mut moves, mut folded) = (MoveBuffer::for_search(self.budget), Part::new());
-        if let Turn::Over(result) = moves.turn(self.game, position, side)? {
+        let Self { folded, moves, part, options, lease } = self;
+        if let Turn::Over(result) = moves.turn(folded.game, position, side)? {
             return Ok(Turn::Over(result));
         }
-        self.options.words.clear();
+        options.words.clear();
         for option in moves.options.iter() {
-            self.fold(option.parts().next().unwrap_or_default(), &mut folded)?;
-            self.options.add(option, &folded, &mut self.lease)?;
+            folded.fold(option.parts().next().unwrap_or_default(), part)?;
+            options.add(option, part, lease)?;
         }
-        Ok(Turn::Moves(&self.options))
+        Ok(Turn::Moves(options))
     }
 
     fn cycle(&self, position: &[i64], rule: usize) -> Error {
-        self.game.cycle(position, rule)
+        self.folded.game.cycle(position, rule)
     }
 }
 
@@ -78,10 +84,11 @@ impl Front {
         }
         let fresh = || Remoteness::new(self.context.misere, self.kind.may_cycle, budget);
         let mut search = self.remoteness.take().unwrap_or_else(fresh);
-        let (options, mut folded) = Default::default();
-        let has_heaps = game.notation() == Notation::Numbers;
-        let rules = &mut Folded { game, options, has_heaps, lease: budget.lease("moves"), budget };
-        rules.fold(part, &mut folded)?;
-        search.of(rules, &folded[1..]).inspect(|_| self.remoteness = Some(search))
+        let mut folded = Folded { has_heaps: game.notation() == Notation::Numbers, game };
+        let (mut root, options, scratch) = Default::default();
+        folded.fold(part, &mut root)?;
+        let (moves, lease) = (MoveBuffer::for_search(budget), budget.lease("moves"));
+        let rules = &mut FoldedMoves { folded, moves, part: scratch, options, lease };
+        search.of(rules, &root[1..]).inspect(|_| self.remoteness = Some(search))
     }
 }

@@ -58,6 +58,7 @@ impl StateRules for AnyGame<'_> {
         Ok(Turn::Moves(&self.options))
     }
 
+    /// In a sum the rule need not be one of the position's game, so neither is named.
     fn cycle(&self, _: &[i64], _: usize) -> Error {
         Error::input("the moves go round in a cycle, and the game is not `loopy`")
     }

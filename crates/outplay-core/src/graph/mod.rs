@@ -9,7 +9,7 @@ pub use rows::{answer_front, answer_game};
 
 use crate::front::{Front, Position};
 use crate::play::Match;
-use crate::{Key, Param, ParamDefault, Params, QueryContext, plot};
+use crate::{Key, Param, Params, QueryContext, plot};
 use outplay_base::graph::{self, Graph, VertexList};
 use outplay_base::parallel::on_deep_stack;
 use outplay_base::words::counted;
@@ -20,13 +20,12 @@ use outplay_plot::Figure;
 use source::Source;
 use sweep::SweepWorker;
 
-pub const GRAPH: Param = Param {
-    name: "graph",
-    default: ParamDefault::Nothing,
-    about: "path:N, cycle:N, complete:N, empty:N, star:K, hypercube:D, grid:AxB, bipartite:AxB, \
+pub const GRAPH: Param = Param::optional(
+    "graph",
+    "path:N, cycle:N, complete:N, empty:N, star:K, hypercube:D, grid:AxB, bipartite:AxB, \
         petersen, g6:CODE, or a cartesian, direct, strong or lexicographic product such as \
         cartesian:star:3,path:3; in a table, a number may be a range, as in path:1..9. Or else give a file, or -: graph6, sparse6, an edge list, DIMACS or DOT",
-};
+);
 
 pub const KEYS: &[Key] = &[
     Key("graph", "the graph's name, in a table of named graphs"),

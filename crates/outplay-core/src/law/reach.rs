@@ -272,29 +272,34 @@ impl Laws {
     }
 
     /// Whether a table lists the P-positions of a box about as soon as a law could be sought.
-    pub fn are_losses_near(&mut self, most: &[UBig]) -> bool {
-        let game = self.game(most.len());
-        let Some(corner) = small(&game.sorted(most)).filter(|_| self.is_file) else { return false };
+    fn are_losses_near(&mut self, corner: &[i64], cells: u128) -> bool {
         // It solves one ordering of the symmetric coordinates, but has a bit for each and visits all the losses.
-        let (cells, places) =
-            (volume(most), game.rules.groups.iter().flat_map(|it| 1..=it.len() as u128));
+        let game = self.game(corner.len());
+        let places = game.rules.groups.iter().flat_map(|it| 1..=it.len() as u128);
         let saving = places.fold(1, |orderings, place| MAX_SAVING.min(orderings * place));
         cells / saving <= 4 * FAR_CELLS
             && self.budget.fits(cells / 4)
-            && self.pace(&corner, Need::Unwanted) == Pace::ByCells
+            && self.pace(corner, Need::Unwanted) == Pace::ByCells
     }
 
-    /// What a law may take in place of a visit to each row of a box. None if that is short.
-    pub fn effort_for_rows(&mut self, ends: &[(UBig, UBig)], grundy: Need) -> Option<u64> {
+    /// What a law may take in place of a visit to each row of a box, or to each P-position. None if
+    /// that is short.
+    pub fn effort_for_rows(
+        &mut self,
+        ends: &[(UBig, UBig)],
+        grundy: Need,
+        only_losses: bool,
+    ) -> Option<u64> {
         let rows = volume(&Vec::from_iter(ends.iter().map(|(least, most)| most - least)));
         let share = if self.is_file { 256 } else { 4 };
         let for_rows = (rows / share).clamp(LITTLE_EFFORT.into(), FULL_EFFORT.into()) as u64;
         let for_rows = (rows > FAR_CELLS * if self.is_file { 4 } else { 1 }).then_some(for_rows);
-        let corner = Vec::from_iter(ends.iter().map(|end| end.1.clone()));
-        match small(&self.game(ends.len()).sorted(&corner)) {
+        let most = Vec::from_iter(ends.iter().map(|end| end.1.clone()));
+        match small(&self.game(ends.len()).sorted(&most)) {
             None => Some(FULL_EFFORT),
-            Some(corner) if self.is_file => self.effort(&corner, grundy).max(for_rows),
-            Some(_) => for_rows,
+            Some(_) if !self.is_file => for_rows,
+            Some(corner) if only_losses && self.are_losses_near(&corner, volume(&most)) => None,
+            Some(corner) => self.effort(&corner, grundy).max(for_rows),
         }
     }
 

@@ -3,7 +3,7 @@
 use outplay_base::words::quote;
 use outplay_base::{Error, Result, refuse};
 use outplay_core::impartial::{self, EachHeap};
-use outplay_core::{Entry, Param, ParamDefault, Verb, keys};
+use outplay_core::{Entry, Param, Verb, keys};
 use outplay_engines::take_break::Rule;
 
 const MAX_PLACES: usize = 1000;
@@ -20,11 +20,11 @@ pub const ENTRY: Entry = Entry {
         A period is proved by the test of Guy and Smith, and then answers heaps of any size.",
     source: "R. K. Guy and C. A. B. Smith, The G-values of various games, 1956",
     verbs: &[Verb::Solve, Verb::Table, Verb::Pattern, Verb::Play, Verb::Law],
-    params: &[Param {
-        name: "code",
-        default: ParamDefault::Required("0.77"),
-        about: "0 or 4, a point, and up to 1000 digits from 0 to 7",
-    }],
+    params: &[Param::required(
+        "code",
+        "0.77",
+        "0 or 4, a point, and up to 1000 digits from 0 to 7",
+    )],
     keys: &[keys::IMPARTIAL, keys::PATTERN],
     examples: &[
         "solve octal code=0.77 4,7,11",

@@ -3,7 +3,7 @@
 use outplay_base::{Budget, Result, UBig};
 use outplay_core::impartial::{self, EachHeap, HeapOptions, HeapRule, Known, Law, MoveList};
 use outplay_core::params::positive_set;
-use outplay_core::{Basis, Entry, Param, ParamDefault, QueryContext, Verb, keys};
+use outplay_core::{Basis, Entry, Param, QueryContext, Verb, keys};
 use outplay_engines::period::Proof;
 use outplay_engines::search::Flow;
 use outplay_engines::sequence::{Sequence, ValueSequence};
@@ -21,11 +21,11 @@ pub const ENTRY: Entry = Entry {
         misère play. A single range of amounts, however long, has a closed form.",
     source: "S. W. Golomb, 1966; Berlekamp, Conway and Guy, Winning Ways, chapter 4",
     verbs: &[Verb::Solve, Verb::Table, Verb::Pattern, Verb::Play, Verb::Law],
-    params: &[Param {
-        name: "set",
-        default: ParamDefault::Required("1,3,4"),
-        about: "the amounts that may be taken: positive numbers and ranges, in any order",
-    }],
+    params: &[Param::required(
+        "set",
+        "1,3,4",
+        "the amounts that may be taken: positive numbers and ranges, in any order",
+    )],
     keys: &[keys::IMPARTIAL, keys::PATTERN],
     examples: &[
         "solve subtraction set=1,3,4 5,6,11",

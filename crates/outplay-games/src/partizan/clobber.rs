@@ -3,7 +3,7 @@
 use super::bit_board::{Bits, Layout};
 use super::board_game::{BoardGame, Boards};
 use super::grid::Grid;
-use super::regions::{BRIEF, PIECES};
+use super::regions::{BRIEF, PIECES, zero_if_one_colour};
 use outplay_base::Result;
 use outplay_base::simd::Simd;
 use outplay_core::partizan::words::{Alphabet, changes};
@@ -40,7 +40,7 @@ const CELLS: Alphabet = Alphabet {
 pub static CLOBBER: BoardGame = BoardGame {
     opening: Some(|row, column| PIECES[(row + column) % 2]),
     void: EMPTY,
-    as_integer: |region| PIECES.iter().any(|stone| !region.cells.contains(stone)).then_some(0),
+    as_integer: zero_if_one_colour,
     on_bits: &[on_bits::<u64>, on_bits::<u128>],
     ..BoardGame::new(CELLS, moves, describe_move)
 };

@@ -22,6 +22,11 @@ pub const BRIEF: u64 = 1 << 25;
 
 pub type OnBits = fn(u32, Simd, &QueryContext) -> Box<dyn Method<Grid>>;
 
+/// For a game in which every move takes an enemy's piece.
+pub fn zero_if_one_colour(region: &Grid) -> Option<i64> {
+    PIECES.iter().any(|piece| !region.cells.contains(piece)).then_some(0)
+}
+
 /// A region in its least image, which is no taller than wide.
 struct Least {
     region: Grid,

@@ -7,9 +7,7 @@ use outplay_core::impartial::MoveList;
 use outplay_core::keys::BASIS;
 use outplay_core::keys::{MOVE_COUNT, MOVES};
 use outplay_core::play::Match;
-use outplay_core::{
-    Basis, Entry, Game, Key, Opened, Param, ParamDefault, Params, QueryContext, Verb, positions,
-};
+use outplay_core::{Basis, Entry, Game, Key, Opened, Param, Params, QueryContext, Verb, positions};
 use outplay_engines::alliances::{Circle, PileSweep};
 
 const MAX_SEATS: u64 = 1_000_000;
@@ -29,26 +27,14 @@ pub const ENTRY: Entry = Entry {
         one pile misère Nim for two alliances, 2011",
     verbs: &[Verb::Solve, Verb::Table, Verb::Pattern, Verb::Play],
     params: &[
-        Param {
-            name: "alliances",
-            default: ParamDefault::Required("2,1"),
-            about: "the runs of seats, by turns A and B: 2,1,1,1 is AABAB",
-        },
-        Param {
-            name: "max",
-            default: ParamDefault::Required("3"),
-            about: "the most that a move takes; 1 or more",
-        },
-        Param {
-            name: "first",
-            default: ParamDefault::Value("1"),
-            about: "the seat to move, from 1",
-        },
-        Param {
-            name: "last",
-            default: ParamDefault::Value("loses"),
-            about: "what taking the last token does: `loses` or `wins`",
-        },
+        Param::required(
+            "alliances",
+            "2,1",
+            "the runs of seats, by turns A and B: 2,1,1,1 is AABAB",
+        ),
+        Param::required("max", "3", "the most that a move takes; 1 or more"),
+        Param::new("first", "1", "the seat to move, from 1"),
+        Param::new("last", "loses", "what taking the last token does: `loses` or `wins`"),
     ],
     keys: &[&[
         Key("position", "the pile"),

@@ -5,7 +5,7 @@ use outplay_base::{Result, UBig, refuse};
 use outplay_core::impartial::{self, Impartial, Known, Law, MoveList, Need, Scope, Searchable};
 use outplay_core::params::positive_set;
 use outplay_core::play::{Shown, draw};
-use outplay_core::{Basis, Entry, Param, ParamDefault, QueryContext, Verb, keys};
+use outplay_core::{Basis, Entry, Param, QueryContext, Verb, keys};
 use outplay_engines::layers::{self, Layer, Pair, Reach};
 use outplay_engines::period::{self, Period, Proof};
 use outplay_engines::search::Flow;
@@ -22,11 +22,7 @@ pub const ENTRY: Entry = Entry {
     source: "A. Sravankumar, Comply/Constrain Subtraction, arXiv 1806.00474; Horrocks and \
         Trenton, Subtraction with a Muller twist, 2008",
     verbs: &[Verb::Solve, Verb::Table, Verb::Pattern, Verb::Play, Verb::Law],
-    params: &[Param {
-        name: "set",
-        default: ParamDefault::Required("1,2,3"),
-        about: "positive numbers and ranges, in any order",
-    }],
+    params: &[Param::required("set", "1,2,3", "positive numbers and ranges, in any order")],
     keys: &[keys::IMPARTIAL, keys::PATTERN],
     examples: &[
         "solve comply-constrain set=1,2,3 9,0",

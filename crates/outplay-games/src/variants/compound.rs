@@ -7,20 +7,16 @@ use outplay_base::{Datum, Result, UBig, refuse};
 use outplay_core::impartial::{self, Impartial, Law, MoveKeys, MoveList, wording};
 use outplay_core::play::{Shown, draw};
 use outplay_core::query::Type;
-use outplay_core::{Key, Opened, Param, ParamDefault, Params, QueryContext};
+use outplay_core::{Key, Opened, Param, Params, QueryContext};
 use outplay_engines::search::{Flow, GO_ON, Position};
 use outplay_engines::sequence::Sequence;
 
-pub const FIRST: Param = Param {
-    name: "first",
-    default: ParamDefault::Required("nim"),
-    about: "the rules at the start: nim, wythoff, euclid, subtraction:1,2,3 or a .game file",
-};
-pub const THEN: Param = Param {
-    name: "then",
-    default: ParamDefault::Required("wythoff"),
-    about: "the rules after the change, likewise",
-};
+pub const FIRST: Param = Param::required(
+    "first",
+    "nim",
+    "the rules at the start: nim, wythoff, euclid, subtraction:1,2,3 or a .game file",
+);
+pub const THEN: Param = Param::required("then", "wythoff", "the rules after the change, likewise");
 
 pub const PUSH_WINS: Key = Key(
     "push_wins",

@@ -5,7 +5,7 @@ use super::beatty::Beatty;
 use crate::heap::{SEARCH_REACH, Wythoff};
 use outplay_base::{Result, UBig};
 use outplay_core::impartial::{self, Impartial, Known, Law, MoveList, Need, Scope};
-use outplay_core::{Basis, Entry, Param, ParamDefault, QueryContext, Verb, keys};
+use outplay_core::{Basis, Entry, Param, QueryContext, Verb, keys};
 use outplay_engines::search::Flow;
 
 pub const ENTRY: Entry = Entry {
@@ -21,7 +21,7 @@ pub const ENTRY: Entry = Entry {
     source: "U. Larsson and M. Weimerskirch, Impartial games whose rulesets produce given \
         continued fractions, arXiv 1302.0271",
     verbs: &[Verb::Solve, Verb::Table, Verb::Play],
-    params: &[Param { name: "k", default: ParamDefault::Required("4"), about: "from 1 to 1e18" }],
+    params: &[Param::required("k", "4", "from 1 to 1e18")],
     keys: &[keys::IMPARTIAL],
     examples: &[
         "solve continued-fraction k=3 20,11",

@@ -4,7 +4,7 @@ use super::with_heap;
 use dashu_base::DivRem;
 use outplay_base::{Result, UBig};
 use outplay_core::impartial::{self, Candidates, Impartial, Known, Law};
-use outplay_core::{Basis, Entry, Param, ParamDefault, QueryContext, Verb, keys};
+use outplay_core::{Basis, Entry, Param, QueryContext, Verb, keys};
 use outplay_engines::search::{Flow, GO_ON};
 
 pub const ENTRY: Entry = Entry {
@@ -18,11 +18,7 @@ pub const ENTRY: Entry = Entry {
         The quotients of Euclid's algorithm give the Grundy value for heaps of any size.",
     source: "A. J. Cole and A. J. T. Davie, 1969 (stop=zero); J. W. Grossman (stop=equal)",
     verbs: &[Verb::Solve, Verb::Table, Verb::Play, Verb::Law],
-    params: &[Param {
-        name: "stop",
-        default: ParamDefault::Value("equal"),
-        about: "where play ends: `equal` or `zero`",
-    }],
+    params: &[Param::new("stop", "equal", "where play ends: `equal` or `zero`")],
     keys: &[keys::IMPARTIAL],
     examples: &[
         "solve euclid 7,25",

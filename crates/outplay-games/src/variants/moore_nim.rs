@@ -5,7 +5,7 @@ use crate::heap::Nim;
 use dashu_base::BitTest;
 use outplay_base::{Result, UBig};
 use outplay_core::impartial::{self, Impartial, Known, Law, MAX_LISTED, MoveList};
-use outplay_core::{Basis, Entry, Param, ParamDefault, QueryContext, Verb, keys};
+use outplay_core::{Basis, Entry, Param, QueryContext, Verb, keys};
 use outplay_engines::dense::sorted_volume;
 use outplay_engines::search::{Flow, GO_ON, Position, for_each_choice};
 use std::collections::BTreeMap;
@@ -21,11 +21,7 @@ pub const ENTRY: Entry = Entry {
         formula for up to k + 1 heaps in normal play, and otherwise need search.",
     source: "E. H. Moore, 1910",
     verbs: &[Verb::Solve, Verb::Table, Verb::Play, Verb::Law],
-    params: &[Param {
-        name: "k",
-        default: ParamDefault::Required("2"),
-        about: "the most heaps that a move lowers; 1 or more",
-    }],
+    params: &[Param::required("k", "2", "the most heaps that a move lowers; 1 or more")],
     keys: &[keys::IMPARTIAL],
     examples: &[
         "solve moore-nim k=2 1,2,3,4",

@@ -9,7 +9,7 @@ use outplay_core::keys::BASIS;
 use outplay_core::keys::{GRUNDY, MOVE_COUNT, OUTCOME, POSITION};
 use outplay_core::play::Shown;
 use outplay_core::query::Type;
-use outplay_core::{Basis, Entry, Key, Opened, Param, ParamDefault, Params, QueryContext, Verb};
+use outplay_core::{Basis, Entry, Key, Opened, Param, Params, QueryContext, Verb};
 use outplay_engines::dense::sorted_volume;
 use outplay_engines::search::{Flow, GO_ON, Position, for_each_choice};
 
@@ -28,17 +28,13 @@ pub const ENTRY: Entry = Entry {
         P. Strimling, Nim with a modular Muller twist, 2004",
     verbs: &[Verb::Solve, Verb::Table, Verb::Play],
     params: &[
-        Param { name: "modulus", default: ParamDefault::Value("2"), about: "from 1 to 1e18" },
-        Param {
-            name: "block",
-            default: ParamDefault::Value("1"),
-            about: "how many residues a move blocks; below the modulus",
-        },
-        Param {
-            name: "blocked",
-            default: ParamDefault::Value("none"),
-            about: "the residues barred on the first move: at most `block` of them",
-        },
+        Param::new("modulus", "2", "from 1 to 1e18"),
+        Param::new("block", "1", "how many residues a move blocks; below the modulus"),
+        Param::new(
+            "blocked",
+            "none",
+            "the residues barred on the first move: at most `block` of them",
+        ),
     ],
     keys: &[&[POSITION, OUTCOME, GRUNDY, TAKES, MOVE_COUNT, BASIS], outplay_core::keys::MISERE],
     examples: &[

@@ -4,7 +4,7 @@ use super::{MAX_PARAMETER, non_empty};
 use dashu_base::BitTest;
 use outplay_base::{Result, UBig};
 use outplay_core::impartial::{self, Candidates, Impartial, Known, Law};
-use outplay_core::{Basis, Entry, Param, ParamDefault, QueryContext, Verb, keys};
+use outplay_core::{Basis, Entry, Param, QueryContext, Verb, keys};
 use outplay_engines::dense::sorted_volume;
 use outplay_engines::search::{Flow, GO_ON, Position, for_each_choice};
 
@@ -20,16 +20,8 @@ pub const ENTRY: Entry = Entry {
     source: "V. Gurvich, S. Heubach, N. B. Ho and N. Chikin, Slow k-Nim, arXiv 1508.05777",
     verbs: &[Verb::Solve, Verb::Table, Verb::Play, Verb::Law],
     params: &[
-        Param {
-            name: "k",
-            default: ParamDefault::Required("2"),
-            about: "how many heaps a move takes from; 1 or more",
-        },
-        Param {
-            name: "take",
-            default: ParamDefault::Value("at-most"),
-            about: "`at-most` or `exactly`",
-        },
+        Param::required("k", "2", "how many heaps a move takes from; 1 or more"),
+        Param::new("take", "at-most", "`at-most` or `exactly`"),
     ],
     keys: &[keys::IMPARTIAL],
     examples: &[

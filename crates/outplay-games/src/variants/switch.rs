@@ -1,7 +1,7 @@
 //! The entry of `switch`, whose rules are in `compound`.
 
 use super::compound::{self, FIRST, PUSH_WINS, SWITCHES, THEN, Trigger};
-use outplay_core::{Entry, Param, ParamDefault, Verb, keys};
+use outplay_core::{Entry, Param, Verb, keys};
 
 pub const ENTRY: Entry = Entry {
     name: "switch",
@@ -14,15 +14,7 @@ pub const ENTRY: Entry = Entry {
         Two subtraction games on one heap have a period, which `pattern` proves.",
     source: super::push_button::ENTRY.source,
     verbs: &[Verb::Solve, Verb::Table, Verb::Pattern, Verb::Play],
-    params: &[
-        FIRST,
-        THEN,
-        Param {
-            name: "when",
-            default: ParamDefault::Value("button"),
-            about: "`button`, `stuck` or `move`",
-        },
-    ],
+    params: &[FIRST, THEN, Param::new("when", "button", "`button`, `stuck` or `move`")],
     keys: &[keys::IMPARTIAL, &[PUSH_WINS, SWITCHES], keys::PATTERN],
     examples: &[
         "solve switch first=euclid then=wythoff when=stuck 5,8",

@@ -13,7 +13,7 @@ use outplay_core::partizan::{
     self, Method, Notation, Packed, Partizan, PlayedOut, pack_letters, unpack_letters,
 };
 use outplay_core::play::{Shown, draw};
-use outplay_core::{Opened, Param, ParamDefault, Params, QueryContext, graph};
+use outplay_core::{Opened, Param, Params, QueryContext, graph};
 use outplay_engines::partizan::Side;
 use pieces::Pieces;
 use std::cell::RefCell;
@@ -21,11 +21,10 @@ use std::rc::Rc;
 
 pub const PARAMS: &[Param] = &[
     graph::GRAPH,
-    Param {
-        name: "tints",
-        default: ParamDefault::Nothing,
-        about: "who may play at each vertex, one character each: . both (the default), L, R, or # nobody",
-    },
+    Param::optional(
+        "tints",
+        "who may play at each vertex, one character each: . both (the default), L, R, or # nobody",
+    ),
 ];
 
 const BOTH: u8 = b'.';

@@ -12,9 +12,7 @@ use outplay_base::{Lease, Record, Result, Sink, number, refuse};
 use outplay_core::keys::BASIS;
 use outplay_core::params::choice;
 use outplay_core::play::Match;
-use outplay_core::{
-    Basis, Entry, Game, Key, Opened, Param, ParamDefault, Params, QueryContext, Verb,
-};
+use outplay_core::{Basis, Entry, Game, Key, Opened, Param, Params, QueryContext, Verb};
 use outplay_engines::graph::positional::{
     Board, End, Illegal, Position, PositionalRules, PositionalSolver,
 };
@@ -35,41 +33,13 @@ pub const ENTRY: Entry = Entry {
     source: "P. Avadhanam and S. G. Jena, Restricted Positional Games, arXiv:2108.12839",
     verbs: &[Verb::Solve, Verb::Play],
     params: &[
-        Param {
-            name: "board",
-            default: ParamDefault::Nothing,
-            about: "the sides of a box, such as 5x5 or 3x3x3",
-        },
-        Param {
-            name: "line",
-            default: ParamDefault::Nothing,
-            about: "the cells in a winning run; by default the shortest side",
-        },
-        Param {
-            name: "gravity",
-            default: ParamDefault::Value("false"),
-            about: "true: a cell needs the one below it to be taken",
-        },
-        Param {
-            name: "rules",
-            default: ParamDefault::Value("maker-maker"),
-            about: "maker-maker or maker-breaker",
-        },
-        Param {
-            name: "first",
-            default: ParamDefault::Value("maker"),
-            about: "who starts in maker-breaker: maker or breaker",
-        },
-        Param {
-            name: "played",
-            default: ParamDefault::Nothing,
-            about: "the cells claimed so far, in order",
-        },
-        Param {
-            name: "best",
-            default: ParamDefault::Value("false"),
-            about: "true lists the moves that keep the outcome",
-        },
+        Param::optional("board", "the sides of a box, such as 5x5 or 3x3x3"),
+        Param::optional("line", "the cells in a winning run; by default the shortest side"),
+        Param::new("gravity", "false", "true: a cell needs the one below it to be taken"),
+        Param::new("rules", "maker-maker", "maker-maker or maker-breaker"),
+        Param::new("first", "maker", "who starts in maker-breaker: maker or breaker"),
+        Param::optional("played", "the cells claimed so far, in order"),
+        Param::new("best", "false", "true lists the moves that keep the outcome"),
     ],
     keys: &[&[
         Key("outcome", "N, P or D, for the player now to move"),

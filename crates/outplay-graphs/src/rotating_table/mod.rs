@@ -8,9 +8,7 @@ use outplay_base::{Datum, Error, Record, Result, Sink, UBig, number, refuse};
 use outplay_core::keys::BASIS;
 use outplay_core::params::{choice, refuse_misere};
 use outplay_core::positions::{self, for_each_given, for_each_in};
-use outplay_core::{
-    Basis, Entry, Game, Key, Opened, Param, ParamDefault, Params, QueryContext, Verb,
-};
+use outplay_core::{Basis, Entry, Game, Key, Opened, Param, Params, QueryContext, Verb};
 use outplay_engines::graph::rotation::{self, Group, Permutation, plain};
 use std::ops::RangeInclusive;
 
@@ -27,26 +25,20 @@ pub const ENTRY: Entry = Entry {
         earlier, R. Bar Yehuda, T. Etzion and S. Moran, 1993",
     verbs: &[Verb::Solve, Verb::Table],
     params: &[
-        Param {
-            name: "group",
-            default: ParamDefault::Value("cyclic"),
-            about: "the allowed permutations: cyclic, dihedral, symmetric or trivial",
-        },
-        Param {
-            name: "permutations",
-            default: ParamDefault::Nothing,
-            about: "in place of a group, a list such as 1,0,2/0,2,1; entry i is where the counter at i goes",
-        },
-        Param {
-            name: "moves",
-            default: ParamDefault::Nothing,
-            about: "all, or A..B: the turns of a winning list to give, counted from 1",
-        },
-        Param {
-            name: "verify",
-            default: ParamDefault::Nothing,
-            about: "a file, or -, with a list to check, one vector a line",
-        },
+        Param::new(
+            "group",
+            "cyclic",
+            "the allowed permutations: cyclic, dihedral, symmetric or trivial",
+        ),
+        Param::optional(
+            "permutations",
+            "in place of a group, a list such as 1,0,2/0,2,1; entry i is where the counter at i goes",
+        ),
+        Param::optional(
+            "moves",
+            "all, or A..B: the turns of a winning list to give, counted from 1",
+        ),
+        Param::optional("verify", "a file, or -, with a list to check, one vector a line"),
     ],
     keys: &[&[
         Key("position", "the number of counters, and the modulus"),

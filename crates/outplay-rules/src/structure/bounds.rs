@@ -58,38 +58,35 @@ impl Filter {
 
     /// Whether a position is within all the bounds on its coordinates.
     pub fn allows(&self, position: &[i64]) -> bool {
-        self.bounds.iter().all(|bound| {
-            let term =
-                |(&at, &by): (&usize, &i64)| Some(i128::from(by) * i128::from(*position.get(at)?));
-            let total = bound.constant.map(i128::from).and_then(|constant| {
-                bound
-                    .factors
-                    .iter()
-                    .try_fold(constant, |sum, factor| sum.checked_add(term(factor)?))
-            });
-            total.is_none_or(|total| total >= 0)
-        })
+        let is_whole = |bound: &Form| last_term(bound).is_none_or(|it| it.0 < position.len());
+        let fails =
+            |bound| partial_sum(bound, position).is_some_and(|sum| sum < 0) && is_whole(bound);
+        !self.bounds.iter().any(fails)
     }
 
     /// The part of `range` that the coordinate after those of `earlier` can be in.
     pub fn narrow(&self, earlier: &[i64], range: &RangeInclusive<i64>) -> RangeInclusive<i64> {
         let (mut first, mut last) = (i128::from(*range.start()), i128::from(*range.end()));
         for bound in &self.bounds {
-            let (Some((&place, &factor)), Some(constant)) =
-                (bound.factors.last_key_value(), bound.constant)
-            else {
-                continue;
-            };
-            if place == earlier.len() {
-                let terms = bound
-                    .factors
-                    .range(..place)
-                    .map(|(&at, &by)| i128::from(by) * i128::from(earlier[at]));
-                let room =
-                    (i128::from(constant) + terms.sum::<i128>()).div_euclid(factor.abs().into());
+            if let Some((_, factor)) = last_term(bound).filter(|it| it.0 == earlier.len())
+                && let Some(sum) = partial_sum(bound, earlier)
+            {
+                let room = sum.div_euclid(factor.abs().into());
                 if factor > 0 { first = first.max(-room) } else { last = last.min(room) }
             }
         }
         if first > last { RangeInclusive::new(1, 0) } else { first as i64..=last as i64 }
     }
+}
+
+/// Its place and its factor.
+fn last_term(bound: &Form) -> Option<(usize, i64)> {
+    bound.factors.last_key_value().map(|(&place, &factor)| (place, factor))
+}
+
+/// The constant, if it is known, and the terms of these first coordinates. Factors are small, so it cannot overflow.
+#[inline]
+fn partial_sum(bound: &Form, first: &[i64]) -> Option<i128> {
+    let term = |(&at, &by): (&usize, &i64)| Some(i128::from(by) * i128::from(*first.get(at)?));
+    Some(i128::from(bound.constant?) + bound.factors.iter().map_while(term).sum::<i128>())
 }

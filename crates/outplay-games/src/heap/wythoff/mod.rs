@@ -12,7 +12,7 @@ mod winning;
 use outplay_base::{Result, number};
 use outplay_core::impartial::{self, Impartial, Law};
 use outplay_core::params::{Params, positive_set};
-use outplay_core::{Entry, Key, Opened, Param, ParamDefault, QueryContext, Verb, keys};
+use outplay_core::{Entry, Key, Opened, Param, QueryContext, Verb, keys};
 use outplay_engines::search::{Flow, GO_ON};
 use pair_table::PairTable;
 use std::collections::VecDeque;
@@ -39,18 +39,17 @@ pub const ENTRY: Entry = Entry {
     source: "W. A. Wythoff, 1907; A. S. Fraenkel, Heap games, numeration systems and sequences",
     verbs: &[Verb::Solve, Verb::Table, Verb::Play, Verb::Law],
     params: &[
-        Param { name: "s", default: ParamDefault::Value("1"), about: "from 1 to 1e18" },
-        Param { name: "t", default: ParamDefault::Value("1"), about: "from 1 to 1e18" },
-        Param {
-            name: "adjoin",
-            default: ParamDefault::Value("none"),
-            about: "the pairs that become moves: indices and ranges from 1, `all` or `none`",
-        },
-        Param {
-            name: "pair",
-            default: ParamDefault::Nothing,
-            about: "for `table`, in place of heaps: list the P-positions with these indices, from 0",
-        },
+        Param::new("s", "1", "from 1 to 1e18"),
+        Param::new("t", "1", "from 1 to 1e18"),
+        Param::new(
+            "adjoin",
+            "none",
+            "the pairs that become moves: indices and ranges from 1, `all` or `none`",
+        ),
+        Param::optional(
+            "pair",
+            "for `table`, in place of heaps: list the P-positions with these indices, from 0",
+        ),
     ],
     keys: &[
         keys::IMPARTIAL,

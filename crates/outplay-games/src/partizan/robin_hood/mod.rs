@@ -6,7 +6,7 @@ pub(super) mod law;
 use heat::Thermographs;
 use outplay_base::{Datum, Result, number, refuse};
 use outplay_core::partizan::{Detail, Method, Notation, Partizan, Searched, Summary};
-use outplay_core::{Basis, Entry, Param, ParamDefault, QueryContext, Verb, keys};
+use outplay_core::{Basis, Entry, Param, QueryContext, Verb, keys};
 use outplay_engines::partizan::{Options, PartizanRules, Side, Store, Value};
 
 pub const ENTRY: Entry = Entry {
@@ -22,11 +22,11 @@ pub const ENTRY: Entry = Entry {
         they were tried, and their answers are labelled a conjecture.",
     source: "A. Dargad, U. Larsson and N. Balachandran, Temperatures of Robin Hood, arXiv:2501.07239",
     verbs: &[Verb::Solve, Verb::Table, Verb::Play, Verb::Law],
-    params: &[Param {
-        name: "values",
-        default: ParamDefault::Value("false"),
-        about: "whether to give the canonical form, which grows fast",
-    }],
+    params: &[Param::new(
+        "values",
+        "false",
+        "whether to give the canonical form, which grows fast",
+    )],
     keys: &[keys::VALUE, keys::PARTIZAN],
     examples: &[
         "solve robin-hood 20,3,2",

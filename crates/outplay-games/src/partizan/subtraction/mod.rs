@@ -14,7 +14,7 @@ use outplay_core::either_side;
 use outplay_core::impartial::{self, EachHeap};
 use outplay_core::params::positive_set;
 use outplay_core::partizan::{Detail, Method, Notation, Partizan};
-use outplay_core::{Basis, Entry, Param, ParamDefault, QueryContext, Verb, keys};
+use outplay_core::{Basis, Entry, Param, QueryContext, Verb, keys};
 use outplay_engines::partizan::{Side, Store, Value};
 use std::ops::RangeInclusive;
 use std::rc::Rc;
@@ -35,21 +35,13 @@ pub const ENTRY: Entry = Entry {
     source: "E. Duchêne, M. Heinrich, R. Nowakowski and A. Parreau, Partizan Subtraction Games, arXiv:2101.01595",
     verbs: &[Verb::Solve, Verb::Table, Verb::Pattern, Verb::Play, Verb::Law],
     params: &[
-        Param {
-            name: "left",
-            default: ParamDefault::Required("1,2"),
-            about: "what Left may take: positive numbers and ranges",
-        },
-        Param {
-            name: "right",
-            default: ParamDefault::Required("1,3"),
-            about: "what Right may take",
-        },
-        Param {
-            name: "values",
-            default: ParamDefault::Value("false"),
-            about: "whether one heap gets its value, temperature, mean and stops",
-        },
+        Param::required("left", "1,2", "what Left may take: positive numbers and ranges"),
+        Param::required("right", "1,3", "what Right may take"),
+        Param::new(
+            "values",
+            "false",
+            "whether one heap gets its value, temperature, mean and stops",
+        ),
     ],
     keys: &[keys::VALUE, keys::PARTIZAN, pattern::KEYS],
     examples: &[

@@ -15,7 +15,7 @@ use outplay_core::either_side::Pairing;
 use outplay_core::move_list::{MoveKeys, MoveList};
 use outplay_core::partizan::words::{self, Alphabet, Word};
 use outplay_core::play::{Shown, draw};
-use outplay_core::{Basis, Opened, Param, ParamDefault, Params, QueryContext, graph, keys};
+use outplay_core::{Basis, Opened, Param, Params, QueryContext, graph, keys};
 use outplay_engines::boards::{Cells, REMOVED};
 use outplay_engines::couples::PartRules;
 
@@ -23,11 +23,10 @@ const LETTERS: &str = "letters";
 
 pub const PARAMS: &[Param] = &[
     graph::GRAPH,
-    Param {
-        name: LETTERS,
-        default: ParamDefault::Nothing,
-        about: "one character for each vertex: . if it is there (the default), # if it is gone",
-    },
+    Param::optional(
+        LETTERS,
+        "one character for each vertex: . if it is there (the default), # if it is gone",
+    ),
 ];
 
 const VERTICES: Alphabet = Alphabet {
