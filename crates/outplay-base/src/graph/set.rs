@@ -180,7 +180,7 @@ impl Set for Wide {
         Members::of(&self.0)
     }
 
-    #[inline]
+    #[inline(never)]
     fn combine(&self, other: &Self, operation: impl Fn(u64, u64) -> u64) -> Self {
         let mut words = SmallVec::from_slice(&self.0);
         words.iter_mut().zip(&other.0).for_each(|(word, &other)| *word = operation(*word, other));

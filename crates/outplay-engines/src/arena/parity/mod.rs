@@ -2,6 +2,7 @@
 
 mod auto;
 mod board;
+mod core;
 mod cycles;
 mod improvement;
 mod promotion;

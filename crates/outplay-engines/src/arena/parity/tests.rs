@@ -115,6 +115,24 @@ fn methods_agree_on_larger_games_even_when_interrupted() {
 }
 
 #[test]
+fn a_solution_of_the_core_solves_the_whole_game() {
+    let (mut rng, budget, mut sizes) = (Rng::with_seed(4), Budget::default(), [0, 0]);
+    for round in 0..3000 {
+        let arena = random(&mut rng, [6, 40, 300][round % 3], [1, 2, 2, 3][round % 4], &budget);
+        let mut board = Board::new(&arena, &budget).unwrap();
+        board.allow(rng.u64(..100));
+        zielonka::solve(&mut board, &mut None).unwrap();
+        let core = core::Core::of(&board).unwrap();
+        sizes = [sizes[0] + core.arena.owners.len(), sizes[1] + board.unsolved];
+        core.award(&solve(&core.arena, Method::Zielonka, &budget).unwrap(), &mut board).unwrap();
+        assert_eq!(board.unsolved, 0);
+        let wanted = solve(&arena, Method::Zielonka, &budget).unwrap().winners;
+        assert_eq!(verified(&arena, board.into_solution().unwrap(), &budget), wanted);
+    }
+    assert!(sizes[0] > 10_000 && 2 * sizes[0] < sizes[1], "{sizes:?}");
+}
+
+#[test]
 fn the_verifier_finds_exactly_the_losing_cycles() {
     let (mut rng, budget, mut flawed) = (Rng::with_seed(3), Budget::default(), 0);
     for _ in 0..3000 {

@@ -11,6 +11,8 @@ pub fn is_impossible(payoffs: &[Vec<i64>], used: &[usize], replies: &[usize]) ->
     if size != replies.len() || size > MOST {
         return false;
     }
+    // A compiler that knows the bound unrolls every loop below, which takes it 7 seconds.
+    let size = std::hint::black_box(size);
     // Exchanging each row with its column leaves the inverse. A poor pivot only spoils the guess.
     let mut cells = [0.0; MOST * MOST];
     let cells = &mut cells[..size * size];
