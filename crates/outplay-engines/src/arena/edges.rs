@@ -1,11 +1,14 @@
 //! A directed graph as two flat arrays.
 
+use outplay_base::simd::prefetch;
 use outplay_base::{Error, Lease, Result};
 use std::ops::Range;
 
 /// In place of a vertex.
 pub const NONE: u32 = u32::MAX;
 const MAX_ITEMS: usize = (1 << 31) - 1;
+/// Edges whose places are found together, so that their cache misses overlap.
+const BATCH: usize = 256;
 
 /// Built vertex by vertex: `add` its edges, then `close` it. Edges may repeat.
 #[derive(Clone)]
@@ -50,31 +53,36 @@ impl Edges {
         &self.targets[self.span(vertex)]
     }
 
-    /// Gathers `(source, target)` pairs by source, keeping their order.
+    /// The edges that have these sources and targets, each vertex's in the given order.
     pub fn gather(
         vertices: usize,
-        pairs: impl Iterator<Item = (u32, u32)> + Clone,
+        sources: &[u32],
+        mut ends: impl Iterator<Item = u32>,
         lease: &mut Lease,
     ) -> Result<Self> {
         let mut starts = lease.filled(0u32, vertices as u128 + 2)?;
-        pairs.clone().for_each(|(source, _)| starts[source as usize + 2] += 1);
+        sources.iter().for_each(|&source| starts[source as usize + 2] += 1);
         let mut total = 0;
         for start in &mut starts {
             total += *start;
             *start = total;
         }
-        let mut targets = lease.filled(0, total.into())?;
-        pairs.for_each(|(source, target)| {
-            let next = &mut starts[source as usize + 1];
-            targets[*next as usize] = target;
-            *next += 1;
-        });
+        let (mut targets, mut places) = (lease.filled(0, total.into())?, [0; BATCH]);
+        for batch in sources.chunks(BATCH) {
+            let places = &mut places[..batch.len()];
+            for (place, &source) in places.iter_mut().zip(batch) {
+                let next = &mut starts[source as usize + 1];
+                *place = std::mem::replace(next, *next + 1) as usize;
+                prefetch(&targets[*place]);
+            }
+            places.iter().zip(&mut ends).for_each(|(&place, end)| targets[place] = end);
+        }
         starts.pop();
         Ok(Self { starts, targets })
     }
 
     pub fn reversed(&self, lease: &mut Lease) -> Result<Self> {
-        let turned = |from| self.of(from).iter().map(move |&to| (to, from));
-        Self::gather(self.vertices().len(), self.vertices().flat_map(turned), lease)
+        let sources = self.vertices().flat_map(|from| self.span(from).map(move |_| from));
+        Self::gather(self.vertices().len(), &self.targets, sources, lease)
     }
 }

@@ -61,12 +61,14 @@ impl<'a> Board<'a> {
         // This also pays for the lists of vertices that the solvers keep.
         lease.grow(25 * count as u128)?;
         let top = arena.priorities.iter().copied().max().unwrap_or(0);
-        let by_depth = arena.priorities.iter().zip(0..).map(|(priority, v)| (top - priority, v));
+        let depths = Vec::from_iter(arena.priorities.iter().map(|priority| top - priority));
+        let descending = Edges::gather(top as usize + 1, &depths, 0.., &mut lease)?.targets;
+        drop(depths);
         Ok(Self {
             arena,
             budget,
             moves: vec![0; count],
-            descending: Edges::gather(top as usize + 1, by_depth, &mut lease)?.targets,
+            descending,
             unsolved: count,
             marks: arena.owners.iter().map(|owner| FREE | owner).collect(),
             sources: arena.edges.reversed(&mut lease)?,

@@ -64,7 +64,11 @@ fn bypass(arena: &Arena, direct: &[u32], from: u32, mut to: u32) -> u32 {
 }
 
 /// The vertices of a subgame that some cycle reaches, as a game of their own, and their old numbers.
-fn reached(arena: &Arena, is_in: impl Fn(u32) -> bool, lease: &mut Lease) -> Result<(Arena, Vec<u32>)> {
+fn reached(
+    arena: &Arena,
+    is_in: impl Fn(u32) -> bool,
+    lease: &mut Lease,
+) -> Result<(Arena, Vec<u32>)> {
     let (count, mut scratch) = (arena.owners.len() as u128, lease.another());
     let inside = arena.edges.vertices().filter(|&vertex| is_in(vertex));
     let successors = |vertex| arena.edges.of(vertex).iter().filter(|&&next| is_in(next));

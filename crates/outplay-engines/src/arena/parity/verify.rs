@@ -99,7 +99,9 @@ impl SolutionChecker<'_> {
         let mut lease = self.budget.lease("checking the solution");
         lease.grow(24 * named.len() as u128)?;
         let low = steps.iter().filter(|step| step.priority <= bound);
-        let forward = Edges::gather(named.len(), low.map(|step| (step.from, step.to)), &mut lease)?;
+        let mut sources = Vec::new();
+        low.clone().try_for_each(|step| lease.push(&mut sources, step.from))?;
+        let forward = Edges::gather(named.len(), &sources, low.map(|step| step.to), &mut lease)?;
         let leaders = kosaraju(&forward, &forward.reversed(&mut lease)?);
         let mut cyclic = 0;
         for place in 0..steps.len() {
