@@ -67,8 +67,12 @@ impl Binary {
         matches!(self, Equal | Unequal | Less | AtMost | Greater | AtLeast)
     }
 
-    #[inline]
     pub fn apply(self, a: i64, b: i64) -> Outcome {
+        self.apply_in_line(a, b)
+    }
+
+    #[inline(always)]
+    pub(crate) fn apply_in_line(self, a: i64, b: i64) -> Outcome {
         // Rust rounds towards zero, and the language down.
         let is_rounded_up = || a.wrapping_rem(b) != 0 && (a < 0) != (b < 0);
         let result = match self {

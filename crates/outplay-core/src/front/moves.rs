@@ -84,6 +84,15 @@ impl Summand {
         if let Some(steps) = self.known_moves_to(part, need, target, budget)? {
             return Ok(steps);
         }
+        self.options_of_value(part, target, budget)
+    }
+
+    fn options_of_value(
+        &mut self,
+        part: &[i64],
+        target: &UBig,
+        budget: &Budget,
+    ) -> Result<MoveList<Step>> {
         self.sample(part, 0, budget)?.keep(|option| {
             let add = |total, part| self.grundy(part).map(|grundy| total ^ grundy);
             Ok(option.parts().try_fold(UBig::ZERO, add)? == *target)
@@ -177,7 +186,7 @@ impl Solution<'_> {
         side: usize,
         result: i64,
     ) -> Result<MoveList<Step>> {
-        let Self { front, parts, demand, .. } = self;
+        let Self { front, parts, demand, found } = self;
         let (Placed { game, part }, budget) = (&parts[place], front.context.budget.clone());
         if parts.len() == 1
             && !front.kind.is_partizan
@@ -185,6 +194,12 @@ impl Solution<'_> {
                 front.games[*game].known_moves_to(part, demand.grundy, &UBig::ZERO, &budget)?
         {
             return Ok(steps);
+        }
+        // The value of a file's part came from those of all its options.
+        let is_split_file = front.kind.splits && front.only_file().is_some();
+        if parts.len() == 1 && is_split_file && front.adds_by_xor() && found.has_grundy() {
+            let steps = front.games[*game].options_of_value(part, &UBig::ZERO, &budget)?;
+            return Ok(steps.regrouped(|steps| front.games[*game].component.dedup_moves(steps)));
         }
         let mut after = [&parts[..place], &parts[place + 1..]].concat();
         let steps = front.games[*game].sample(part, side, &budget)?.keep(|option| {

@@ -35,6 +35,12 @@ pub struct Found {
     pub(super) basis: Basis,
 }
 
+impl Found {
+    pub(super) fn has_grundy(&self) -> bool {
+        self.solved[0].as_ref().is_some_and(|it| it.grundy.is_some())
+    }
+}
+
 pub struct Solution<'a> {
     pub front: &'a mut Front,
     pub parts: &'a [Placed],

@@ -83,6 +83,16 @@ fn fault(span: Span, message: impl Into<String>) -> Box<Stop> {
     Box::new(Stop::Fault(span.fault(message), Vec::new()))
 }
 
+#[cold]
+fn outside_list(span: Span, index: i64, length: usize) -> Box<Stop> {
+    fault(span, format!("the index {index} is outside a list of length {length}"))
+}
+
+#[cold]
+fn out_of_effort() -> Box<Stop> {
+    Error::limit("the rules take too long to analyse").into()
+}
+
 struct Run<'a> {
     machine: &'a mut Machine,
     program: &'a Program,
@@ -159,20 +169,21 @@ impl Machine {
     fn spend(&mut self, turns: u64) -> Step<()> {
         self.effort = self.effort.saturating_sub(turns);
         if self.effort == 0 {
-            return Err(Error::limit("the rules take too long to analyse").into());
+            return Err(out_of_effort());
         }
         Ok(self.ticker.work(turns.saturating_mul(16))?)
     }
 
+    #[inline]
     fn ensure_room(&self, used: usize, more: u128) -> Step<()> {
-        if used as u128 + more <= self.most_entries as u128 {
-            return Ok(());
-        }
+        if used as u128 + more <= self.most_entries as u128 { Ok(()) } else { Err(self.no_room()) }
+    }
+
+    #[cold]
+    fn no_room(&self) -> Box<Stop> {
         let most = self.most_entries;
-        Err(Error::limit(format!(
-            "a list, or one position's moves, is past the limit of {most} ints"
-        ))
-        .into())
+        Error::limit(format!("a list, or one position's moves, is past the limit of {most} ints"))
+            .into()
     }
 
     #[inline]
@@ -226,8 +237,9 @@ impl<'a> Run<'a> {
         Ok(())
     }
 
-    #[inline]
-    fn int(&mut self, node: &'a Node) -> Step<i64> {
+    /// Only for the nodes that most time goes into, since it is written out at each call.
+    #[inline(always)]
+    fn operand(&mut self, node: &'a Node) -> Step<i64> {
         match node.op {
             Op::Const(value) => Ok(value),
             Op::Coordinate(place) => Ok(self.position[place]),
@@ -235,28 +247,48 @@ impl<'a> Run<'a> {
                 Ok(if let Value::Int(value) = self.locals[local] { value } else { 0 })
             }
             Op::Binary(op) => self.binary(op, node),
-            _ => {
-                let heap = self.machine.heap.len();
-                self.compound_int(node).inspect(|_| self.machine.heap.truncate(heap))
-            }
+            Op::Index => self.index(node),
+            _ => self.compound_int(node),
         }
+    }
+
+    #[inline(never)]
+    fn int(&mut self, node: &'a Node) -> Step<i64> {
+        self.operand(node)
     }
 
     /// Most nodes are these, so they get a call of their own, with little to set up.
     #[inline(never)]
     fn binary(&mut self, op: Binary, node: &'a Node) -> Step<i64> {
-        let (a, b) = (self.int(&node.operands[0])?, self.int(&node.operands[1])?);
-        op.apply(a, b).map_err(|message| fault(node.span, message))
+        let (a, b) = (self.operand(&node.operands[0])?, self.operand(&node.operands[1])?);
+        op.apply_in_line(a, b).map_err(|message| fault(node.span, message))
     }
 
+    #[inline(never)]
+    fn index(&mut self, node: &'a Node) -> Step<i64> {
+        let heap = self.machine.heap.len();
+        let (list, index) = (self.list(&node.operands[0])?, self.operand(&node.operands[1])?);
+        let entries = self.entries(list);
+        let entry = usize::try_from(index).ok().and_then(|index| entries.get(index));
+        let &entry = entry.ok_or_else(|| outside_list(node.span, index, entries.len()))?;
+        self.machine.heap.truncate(heap);
+        Ok(entry)
+    }
+
+    #[inline(never)]
     fn compound_int(&mut self, node: &'a Node) -> Step<i64> {
+        let heap = self.machine.heap.len();
+        self.leaving_lists(node).inspect(|_| self.machine.heap.truncate(heap))
+    }
+
+    fn leaving_lists(&mut self, node: &'a Node) -> Step<i64> {
         let Node { op, operands, span, .. } = node;
         let placed = |result: arithmetic::Outcome| result.map_err(|message| fault(*span, message));
         match *op {
             Op::Unary(op) => placed(op.apply(self.int(&operands[0])?)),
             Op::If => {
-                let branch = if self.int(&operands[0])? != 0 { 1 } else { 2 };
-                self.int(&operands[branch])
+                let branch = if self.operand(&operands[0])? != 0 { 1 } else { 2 };
+                self.operand(&operands[branch])
             }
             Op::Let(local) => {
                 self.bind(local, &operands[0])?;
@@ -278,6 +310,7 @@ impl<'a> Run<'a> {
         }
     }
 
+    #[inline(never)]
     fn of_list(&mut self, node: &'a Node) -> Step<i64> {
         let Node { op, operands, span, .. } = node;
         if let (Op::Len, Op::Range, [first, last]) =
@@ -293,13 +326,6 @@ impl<'a> Run<'a> {
         }
         match *op {
             Op::Len => Ok(length as i64),
-            Op::Index => {
-                let index = self.int(&operands[1])?;
-                let entry =
-                    usize::try_from(index).ok().and_then(|index| self.entries(list).get(index));
-                let outside = || format!("the index {index} is outside a list of length {length}");
-                entry.copied().ok_or_else(|| fault(*span, outside()))
-            }
             Op::Find => {
                 let entry = self.int(&operands[1])?;
                 Ok(arithmetic::find(self.entries(list), entry))
@@ -336,6 +362,7 @@ impl<'a> Run<'a> {
         }
     }
 
+    #[inline(never)]
     fn compound_list(&mut self, node: &'a Node) -> Step<Value<'a>> {
         let Node { op, operands, span, .. } = node;
         Ok(match op {

@@ -8,17 +8,19 @@ use outplay_engines::states::Tag;
 
 impl<'a> Run<'a> {
     /// Returns whether it stopped: at `Found`, or at a part that is outside the domain.
-    #[inline]
+    #[inline(never)]
     pub(super) fn step(&mut self, node: &'a Node) -> Step<bool> {
         match node.op {
             Op::Add => {
-                let entry = self.int(&node.operands[0])?;
+                let entry = self.operand(&node.operands[0])?;
                 self.machine.add(entry).map(|()| false)
             }
+            Op::Guard => Ok(self.operand(&node.operands[0])? != 0 && self.step(&node.operands[1])?),
             _ => self.compound_step(node),
         }
     }
 
+    #[inline(never)]
     fn compound_step(&mut self, node: &'a Node) -> Step<bool> {
         let Node { op, operands, .. } = node;
         match *op {
@@ -29,7 +31,6 @@ impl<'a> Run<'a> {
                     }
                 }
             }
-            Op::Guard => return Ok(self.int(&operands[0])? != 0 && self.step(&operands[1])?),
             Op::Found => return Ok(true),
             Op::AddAll => {
                 let list = self.list(&operands[0])?;
@@ -105,6 +106,7 @@ impl<'a> Run<'a> {
         stop
     }
 
+    #[inline(never)]
     fn repeat(&mut self, local: usize, source: &'a Node, body: &'a Node) -> Step<bool> {
         let (list, places) = match (&source.op, &source.operands[..]) {
             (Op::Range, [first, last]) => (None, self.int(first)?..=self.int(last)?),
@@ -121,6 +123,7 @@ impl<'a> Run<'a> {
         Ok(false)
     }
 
+    #[inline(never)]
     fn partitions(&mut self, local: usize, operands: &'a [Node]) -> Step<bool> {
         let (total, count) = (self.int(&operands[0])?, self.int(&operands[1])?);
         if !arithmetic::has_partition(total, count) {
@@ -138,6 +141,7 @@ impl<'a> Run<'a> {
         Ok(true)
     }
 
+    #[inline(never)]
     fn between(&mut self, local: usize, node: &'a Node) -> Step<bool> {
         let (low, high) = (self.list(&node.operands[0])?, self.list(&node.operands[1])?);
         let (length, other) = (self.entries(low).len(), self.entries(high).len());
