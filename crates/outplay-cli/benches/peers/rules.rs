@@ -67,9 +67,17 @@ pub fn run(bench: &mut Bench) -> Result<()> {
             bench.compare(name, &ours, file, &theirs, target);
         }
     }
-    let job = "abc278g.game l=3 r=100 100";
-    if bench.wants(job) {
-        let command = format!("solve ../tests/cases/everyday/{job}");
+    // Play reaches little of the box in all but the first.
+    for (folder, job) in [
+        ("../tests/cases/everyday/", "abc278g.game l=3 r=100 100"),
+        ("", "euclid.game 16726,7"),
+        ("", "fibonacci-nim.game 1000,999"),
+        ("", "binary-blackboard.game 5000,0 --columns outcome"),
+    ] {
+        if !bench.wants(job) {
+            continue;
+        }
+        let command = format!("solve {folder}{job}");
         let plain = bench.time(&mut ours(&format!("{command} --plain")))?;
         let usual = bench.time(&mut ours(&command))?.saying(&plain.output)?;
         bench.compare(job, &usual, "--plain", &plain, "about 1 or more");

@@ -12,6 +12,8 @@ mod layout;
 mod loopy;
 mod runs;
 mod table;
+#[cfg(test)]
+mod tests;
 mod wavefront;
 
 pub use layout::{Axis, Change, Layout, Limit, MAX_AXES};
@@ -27,6 +29,11 @@ use wavefront::{Cost, Wavefront};
 
 /// Threads share the rows once one has taken this much work, and this much for each node.
 pub const SHARED_ROW: [u64; 2] = [1 << 18, 64];
+
+/// A node with more work than this is heavy. A sweep is given up to so many such nodes for each
+/// one that has been searched.
+const LIGHT_NODE: u64 = 32;
+const HEAVY_PACE: u64 = 8;
 
 /// How the work on some nodes ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -246,10 +253,14 @@ impl Tabulation {
             Stop::Done => return Err(Failure::Stop(Stop::Fault)),
             stop => return Err(Failure::Stop(stop)),
         }
+        // One option that wins is enough, so the search must be free to try the nearest of them all.
+        if self.table.aim == Aim::Outcome && self.table.requested > self.table.requests.len() {
+            self.table.widen_requests(self.table.requested)?;
+            return self.expand(filler, node);
+        }
         let Table { requests, requested, aim, .. } = &self.table;
         let (listed, start) = (&requests[..requests.len().min(*requested)], self.waiting.len());
-        let is_lost_otherwise =
-            *aim == Aim::Outcome && !self.may_draw && listed.len() == *requested;
+        let is_lost_otherwise = *aim == Aim::Outcome && !self.may_draw;
         self.lease.reserve(&mut self.waiting, listed.len())?;
         // Nodes near the end of play go first. That keeps the stack shallow and finds wins early.
         let cell = |request: u64| self.table.place(request >> 1).0;
@@ -300,8 +311,10 @@ impl Tabulation {
         if !descends || node < self.swept || self.reached.saturating_mul(pace) < end {
             return Ok(());
         }
-        // Positions that play cannot reach may have far more moves than those that it can.
-        let allowance = self.reached.saturating_mul(pace).saturating_mul(self.heaviest + 32);
+        // Play may reach few of the nodes, and the search is not much slower at a heavy one.
+        let for_each = pace * (self.heaviest.min(LIGHT_NODE) + LIGHT_NODE);
+        let allowance =
+            self.reached.saturating_mul(for_each + pace.min(HEAVY_PACE) * self.heaviest);
         let (row, mut work_before_row) = (self.table.layout.row(), self.sweep_work);
         while self.swept < end
             && self.sweep_work < allowance

@@ -311,6 +311,15 @@ fn a_long_range_of_amounts_gives_the_answers_of_plain() {
     }
 }
 
+#[test]
+fn outcomes_with_thousands_of_options_are_those_of_plain() {
+    let text = "position n, odd where odd < 2 left win if n == 0 and odd == 1 right win if n == 0
+        move (n - k, (odd + popcount(k)) % 2) for k in 1..n";
+    for position in ["4097,0", "5000,1", "8191,0", "8191,1"] {
+        assert!(agrees(Verb::Solve, text, position, &columns(&["outcome"])));
+    }
+}
+
 /// How often a command looks at the clock, which it does after a fixed amount of work.
 fn work(text: &str, words: &str, plain: bool) -> u64 {
     let looks = Arc::new(AtomicU64::new(0));

@@ -24,8 +24,13 @@ impl Unfolded {
                 let both = binary(op, coordinate(a), coordinate(b));
                 let (first, all) = (at_start.bounds(&both), in_box.bounds(&both));
                 let limit = |op, end| binary(op, both.clone(), number(end));
-                guesses.extend((first.low > all.low).then(|| limit(Binary::AtLeast, first.low)));
-                guesses.extend((first.high < all.high).then(|| limit(Binary::AtMost, first.high)));
+                // Play may close a gap that the start has, and yet never cross it.
+                let lows = [first.low].into_iter().chain((first.low > 0).then_some(0));
+                let highs = [first.high].into_iter().chain((first.high < 0).then_some(0));
+                guesses
+                    .extend(lows.filter(|&it| it > all.low).map(|it| limit(Binary::AtLeast, it)));
+                guesses
+                    .extend(highs.filter(|&it| it < all.high).map(|it| limit(Binary::AtMost, it)));
             }
         }
         // Each guess may lean on itself alone, so that none rests on a false one.
