@@ -313,9 +313,10 @@ fn a_long_range_of_amounts_gives_the_answers_of_plain() {
 
 #[test]
 fn outcomes_with_thousands_of_options_are_those_of_plain() {
-    let text = "position n, odd where odd < 2 left win if n == 0 and odd == 1 right win if n == 0
-        move (n - k, (odd + popcount(k)) % 2) for k in 1..n";
-    for position in ["4097,0", "5000,1", "8191,0", "8191,1"] {
+    let text = "position n, is_first
+        move (n - k, 0) for k in 1..n * is_first if (n - k) % 3 > 0 or k == 7500
+        move (n - k, 0) for k in 1..2 if is_first == 0";
+    for position in ["9000,1", "9001,1", "9002,1"] {
         assert!(agrees(Verb::Solve, text, position, &columns(&["outcome"])));
     }
 }
